@@ -1,21 +1,29 @@
 """Run git plumbing, and read objects as bytes."""
 
 import os
+import signal
 import subprocess
 import threading
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import cast
 
-from trimreview.errors import GitError, NotFetched, Unreadable
+from trimreview.errors import GitError, NotARepository, NotFetched, Unreadable
+from trimreview.git.place import Place
+from trimreview.git.private import folder_with_private_history, private_git_dir
 
+STORE = ".trimreview"
+OUR_SUBJECT = "trimreview: "  # how the message of each decision opens
 MAX_FILE_BYTES = 16 * 2**20
 
 # A repository's own config and hooks must not run commands, and nothing is ever fetched.
-_SETTINGS = [f"core.hooksPath={os.devnull}", "core.fsmonitor=false", "protocol.allow=never"]
+_NO_HOOKS = [f"core.hooksPath={os.devnull}", "core.fsmonitor=false"]
+_SETTINGS = [*_NO_HOOKS, "protocol.allow=never"]
 _WRITING = ("update-ref", "update-index", "read-tree", "write-tree")  # the commands of ours that have hooks
+_NO_PROMPTS = {"GIT_ASKPASS": "", "SSH_ASKPASS_REQUIRE": "never", "GCM_INTERACTIVE": "never", "GIT_NO_LAZY_FETCH": "0"}
+SECONDS_ONLINE = 60.0
 _ENVIRONMENT = {
     "GIT_LITERAL_PATHSPECS": "1",
     "GIT_GLOB_PATHSPECS": "0",  # git refuses either of these beside literal paths
@@ -27,9 +35,11 @@ _ENVIRONMENT = {
 
 
 class Repo:
-    """The work tree around a folder. Threads may share one."""
+    """The work tree around a folder, or one branch of its repository. Threads may share one."""
 
-    def __init__(self, folder: Path, *, new: bool = False) -> None:
+    def __init__(self, where: Place | Path, *, new: bool = False) -> None:
+        self.place = where if isinstance(where, Place) else Place(where)
+        self.root = folder = self.place.folder
         if not folder.is_dir():
             raise GitError(f"{folder} is not a folder. Name a repository with -C DIR.")
         os.environ.setdefault("GIT_PYTHON_REFRESH", "quiet")  # a missing git gets our message instead
@@ -39,23 +49,39 @@ class Repo:
         self._git.update_environment(**_ENVIRONMENT)
         self._reader: subprocess.Popen[bytes] | None = None
         self._reading = threading.Lock()
-        self.root = folder
         if new:
             self.run("init", "--quiet", "--initial-branch=main", "--template=")
-        found = self.attempt("rev-parse", "--show-toplevel", "--absolute-git-dir")
+        outside = folder_with_private_history(folder)
+        self.is_private = bool(outside)
+        if outside:
+            self._git.update_environment(GIT_DIR=str(private_git_dir(outside)), GIT_WORK_TREE=str(outside))
+        found = self.attempt("rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir")
         if found.returncode:
-            raise GitError(
+            has_git = any(os.path.lexists(above / ".git") for above in (folder.resolve(), *folder.resolve().parents))
+            raise (GitError if has_git or outside else NotARepository)(
                 f"{folder.resolve()} is not a usable git work tree ({error_text(found.stderr)}). "
                 "Start inside one, or name one with -C DIR."
             )
-        self.root, self.git_dir = (Path(os.fsdecode(line)) for line in found.stdout.splitlines())
+        self.root, self.git_dir, self.common_dir = (Path(os.fsdecode(line)) for line in found.stdout.splitlines())
         self._git.set_persistent_git_options(C=str(self.root), c=_SETTINGS)
 
-    def start(self, *arguments: str, env: Mapping[str, str] | None = None) -> subprocess.Popen[bytes]:
+    @property
+    def has_work_tree(self) -> bool:
+        """Whether the files at the root are those of the branch that is read."""
+        return not self.place.ref
+
+    def checks_out(self, path: str) -> bool:
+        """Whether a committed file is also on disk. A private history keeps its decisions to itself."""
+        return self.has_work_tree and not (self.is_private and path.startswith(f"{STORE}/"))
+
+    def start(
+        self, *arguments: str, env: Mapping[str, str] | None = None, settings: Sequence[str] | None = None
+    ) -> subprocess.Popen[bytes]:
         """Start git at the root, with pipes on all three streams."""
         from git.exc import GitCommandNotFound
 
-        settings = [*_SETTINGS, *(self._hooks_off if any(word in _WRITING for word in arguments[:3]) else ())]
+        if settings is None:
+            settings = [*_SETTINGS, *(self._hooks_off if any(word in _WRITING for word in arguments[:3]) else ())]
         try:
             running = self._git.execute(
                 ["git", "-C", str(self.root), *(word for setting in settings for word in ("-c", setting)), *arguments],
@@ -91,6 +117,22 @@ class Repo:
             raise GitError(f"git {arguments[0]} failed: {error_text(done.stderr)}")
         return done.stdout
 
+    def run_online(self, *arguments: str, with_hooks: bool = False) -> None:
+        """Run a command that may reach a remote. It has no terminal, so it fails where it would ask for a password."""
+        settings = [] if with_hooks else [*_NO_HOOKS, *self._hooks_off]
+        with self.start(*arguments, env=_NO_PROMPTS, settings=settings) as git:
+            try:
+                _, errors = git.communicate(timeout=SECONDS_ONLINE)
+            except BaseException as error:
+                with suppress(ProcessLookupError):
+                    os.killpg(git.pid, signal.SIGTERM)  # git leads its own group, with ssh in it
+                if isinstance(error, subprocess.TimeoutExpired):
+                    raise GitError(f"git {arguments[0]} had not ended after {SECONDS_ONLINE:.0f} seconds") from error
+                raise
+        if git.returncode:
+            said = b"\n".join(line for line in errors.splitlines() if not line.startswith(b"hint:"))
+            raise GitError(f"git {arguments[0]} failed: {error_text(said)[:400]}")
+
     def resolve(self, revision: str) -> str | None:
         """The full id of the commit that a revision names, if it names one."""
         found: str = self._git.rev_parse(
@@ -115,7 +157,14 @@ class Repo:
             raise GitError(f"git rev-list failed: {error.stderr.strip()}") from error
 
     def head(self) -> str | None:
-        return self.resolve("HEAD")
+        place = self.place
+        return self.resolve(place.ref or "HEAD") or (self.resolve(place.start) if place.start else None)
+
+    def branch(self) -> str:
+        """The full name of the branch that is read or, for a detached HEAD, its commit."""
+        if self.has_work_tree:
+            return os.fsdecode(self.attempt("symbolic-ref", "--quiet", "HEAD").stdout).strip() or self.head() or ""
+        return self.place.start if self.place.start and not self.resolve(self.place.ref) else self.place.ref
 
     def read(self, object_id: str) -> bytes:
         """An object's content, through one long-lived pipe."""

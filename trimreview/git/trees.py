@@ -41,7 +41,9 @@ class Trees:
 
 
 def staged_files(repo: Repo) -> Files:
-    """The index's regular files. An unmerged one is listed as our side has it."""
+    """The index's regular files. An unmerged one is listed as our side has it. With no index, those of the tip."""
+    if not repo.has_work_tree:
+        return Trees(repo, lambda _: True).files(head) if (head := repo.head()) else {}
     files = {}
     for entry in repo.run("ls-files", "--stage", "-z").split(b"\0")[:-1]:
         details, _, path = entry.partition(b"\t")
@@ -57,6 +59,8 @@ def paths_in(repo: Repo, commit: str) -> list[str]:
 
 def untracked_paths(repo: Repo, *, ignored: bool) -> list[str]:
     """Untracked paths, or ignored ones. A wholly ignored folder is named once, with a slash at its end."""
+    if not repo.has_work_tree:
+        return []
     options = ("--ignored", "--directory") if ignored else ()
     output = repo.run("ls-files", "--others", "--exclude-standard", "-z", *options)
     return [os.fsdecode(path) for path in output.split(b"\0")[:-1]]

@@ -10,7 +10,7 @@ from trimreview.git.write.draft import Draft
 from trimreview.git.write.edits import Edit
 from trimreview.git.write.index import FileEntry
 from trimreview.git.write.journal import Journal, Step, forget, roll_back
-from trimreview.git.write.refs import BranchBusy, moving_head
+from trimreview.git.write.refs import BranchBusy, moving_branch
 from trimreview.git.write.work_files import Rewrite, WorkFiles
 
 
@@ -22,15 +22,17 @@ def apply_draft(repo: Repo, draft: Draft, branch: str) -> None:
         path = edit.path
         require_plain(staged, path)
         entry = _in_index(repo, draft, edit, staged.get(path))
-        rewrites[path] = _rewrite(repo, draft, edit)
-        work = work_files.read(repo, path)
-        steps.append(Step(path, (staged.get(path), entry), (work, rewrites[path](work))))
+        work = edited = None
+        if repo.checks_out(path):
+            rewrites[path], work = _rewrite(repo, draft, edit), work_files.read(repo, path)
+            edited = rewrites[path](work)
+        steps.append(Step(path, (staged.get(path), entry), (work, edited)))
     new_index = index.updated_copy(repo, {step.path: step.staged[1] for step in steps})
     journal = Journal(branch, draft.parent, draft.commit, steps)
     journal.save(repo)
     try:
         # Leaving `WorkFiles` waits out the grace, which the lock on the index needs too.
-        with WorkFiles(repo) as replacing, moving_head(repo, draft.parent, draft.commit):
+        with WorkFiles(repo) as replacing, moving_branch(repo, "HEAD", draft.parent, draft.commit):
             for path, rewrite in rewrites.items():
                 replacing.rewrite(path, rewrite)
             new_index.replace(index.index_file(repo))

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from trimreview.errors import GitError, Refused, Unreadable
 from trimreview.git.repo import Repo
-from trimreview.git.write.index import FileEntry, path_and_folders, staged, with_config
+from trimreview.git.write.branch import free_tip
+from trimreview.git.write.index import FileEntry, committed, path_and_folders, staged, with_config
 
 _UNDER_WAY = {
     "rebase-merge": "rebase",
@@ -46,7 +47,7 @@ def unwritable(repo: Repo, path: str) -> str | None:
     try:
         with refusing():
             require_writable(repo, [path])
-            require_plain(staged(repo, [path]), path)
+            require_plain(staged(repo, [path]) if repo.has_work_tree else committed(repo, free_tip(repo), [path]), path)
     except Refused as refusal:
         return str(refusal)
     return None
@@ -74,7 +75,7 @@ def refusing() -> Iterator[None]:
 
 
 def require_ready(repo: Repo) -> None:
-    idle_head(repo)
+    (idle_head if repo.has_work_tree else free_tip)(repo)
     for folder in (repo.git_dir, repo.git_dir / "objects", repo.root):
         if folder.exists() and _read_only(folder):
             raise Refused(f"{folder} is read-only. Make it writable, or decide in a clone.")
@@ -100,7 +101,8 @@ def require_writable(repo: Repo, paths: Collection[str]) -> dict[str, str]:
     """Check these paths in the work tree. Returns the `working-tree-encoding` of those that have one."""
     for path in paths:
         require_inside(repo, path)
-        _require_permission(repo, path)
+        if repo.checks_out(path):
+            _require_permission(repo, path)
     request = os.fsencode("".join(f"{path}\0" for path in paths))
     answer = repo.run("check-attr", "-z", "--stdin", "filter", "working-tree-encoding", stdin=request)
     fields = os.fsdecode(answer).split("\0")
@@ -120,7 +122,7 @@ def require_inside(repo: Repo, path: str) -> None:
         raise Refused(f"{path} is outside the repository, or not a plain path from its root. Name one inside.")
     if _GIT_FOLDER.search(_INVISIBLE.sub("", path)) or (repo.root / path).is_relative_to(repo.git_dir):
         raise Refused(f"{path} is inside git's own folder. Name a file in the work tree.")
-    for name in path_and_folders(path):
+    for name in path_and_folders(path) if repo.checks_out(path) else ():
         place = repo.root / name
         if place.is_symlink():
             raise _not_plain(path, name, "a symlink")

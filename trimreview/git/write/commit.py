@@ -1,10 +1,12 @@
 """Commit our edits, and nothing else, in a work tree where agents are committing too."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from trimreview.errors import Refused
 from trimreview.git.repo import Repo
 from trimreview.git.write.apply import apply_draft
+from trimreview.git.write.branch import free_tip, move_branch
 from trimreview.git.write.checks import (
     identity,
     idle_head,
@@ -52,19 +54,44 @@ def commit_planned(repo: Repo, plan: Plan) -> str:
     with refusing():
         require_ready(repo)
     with writing(repo):
-        head = idle_head(repo)
-        for _ in range(_TRIES_UNLOCKED):
-            draft = build(repo, plan, head.commit, _SECONDS_FOR_A_PERSON)
-            if (head := idle_head(repo)).commit == draft.parent:
-                break
-        with index_lock(repo):
-            for _ in range(_TRIES_LOCKED):
-                if (head := idle_head(repo)).commit != draft.parent:
-                    # An agent in a tight loop would outrun us for ever, were it not locked out.
-                    draft = build(repo, plan, head.commit, _SECONDS_FOR_AN_UNLOCKED_KEY)
-                try:
-                    apply_draft(repo, draft, head.branch)
-                    return draft.commit
-                except BranchBusy as error:
-                    cause = error
-    raise Refused(f"Another program is moving the branch, or has locked it. Try again. Git said: {cause}.")
+        try:
+            return _commit_in_work_tree(repo, plan) if repo.has_work_tree else _commit_on_branch(repo, plan)
+        except BranchBusy as error:
+            raise Refused(
+                f"Another program is moving the branch, or has locked it. Try again. Git said: {error}."
+            ) from error
+
+
+def _commit_in_work_tree(repo: Repo, plan: Plan) -> str:
+    head = idle_head(repo)
+    for _ in range(_TRIES_UNLOCKED):
+        draft = build(repo, plan, head.commit, _SECONDS_FOR_A_PERSON)
+        if (head := idle_head(repo)).commit == draft.parent:
+            break
+
+    def attempt() -> str:
+        nonlocal draft
+        if (head := idle_head(repo)).commit != draft.parent:
+            # An agent in a tight loop would outrun us for ever, were it not locked out.
+            draft = build(repo, plan, head.commit, _SECONDS_FOR_AN_UNLOCKED_KEY)
+        apply_draft(repo, draft, head.branch)
+        return draft.commit
+
+    with index_lock(repo):
+        return _until_the_branch_is_free(attempt)
+
+
+def _commit_on_branch(repo: Repo, plan: Plan) -> str:
+    def attempt() -> str:
+        draft = build(repo, plan, free_tip(repo), _SECONDS_FOR_A_PERSON)
+        move_branch(repo, draft.parent, draft.commit)
+        return draft.commit
+
+    return _until_the_branch_is_free(attempt)
+
+
+def _until_the_branch_is_free(attempt: Callable[[], str]) -> str:
+    for _ in range(_TRIES_LOCKED - 1):
+        with suppress(BranchBusy):
+            return attempt()
+    return attempt()

@@ -68,6 +68,20 @@ def index_lock(repo: Repo) -> Iterator[None]:
             release_own_lock(repo)
 
 
+def lock_problem(repo: Repo, patience: float = 0) -> str | None:
+    """Names an `index.lock` that has stood for longer than any quick command would hold it."""
+    lock = repo.git_dir / "index.lock"
+
+    def age() -> float | None:
+        with suppress(FileNotFoundError):
+            return time.time() - lock.stat().st_mtime
+        return None
+
+    if not repo.has_work_tree or wait_for(lambda: age() is None, patience) or (age() or 0) < PATIENCE - patience:
+        return None
+    return f"It is locked by {lock}. If no git is running there, delete that file."
+
+
 def release_own_lock(repo: Repo) -> bool:
     """Remove `index.lock` if it bears our mark. For the only writer, so it is never a live one's."""
     lock = repo.git_dir / "index.lock"

@@ -16,10 +16,10 @@ class BranchBusy(GitError):
 
 
 @contextmanager
-def moving_head(repo: Repo, old: str, new: str) -> Iterator[None]:
+def moving_branch(repo: Repo, ref: str, old: str, new: str) -> Iterator[None]:
     """Lock the branch at `old`, and move it if the block ends well. If we die, git lets go by itself."""
     with repo.start("update-ref", "-m", "trimreview: commit", "--stdin") as git:
-        if not _ask(git, f"start\nupdate HEAD {new} {old}\nprepare\n", b"prepare: ok\n"):
+        if not _ask(git, f"start\nupdate {ref} {new} {old}\nprepare\n", b"prepare: ok\n"):
             raise BranchBusy(error_text(git.communicate()[1]) or "git did not answer (2.34 or later is needed)")
         yield
         errors = git.communicate(b"commit\n")[1]
@@ -44,7 +44,7 @@ def release_branch(repo: Repo, branch: str, new: str) -> None:
 def _ask(git: subprocess.Popen[bytes], request: str, expected: bytes) -> bool:
     assert git.stdin and git.stdout
     with suppress(BrokenPipeError):
-        os.write(git.stdin.fileno(), request.encode())
+        os.write(git.stdin.fileno(), os.fsencode(request))
     answer = b""
     while not answer.endswith(expected):
         ready, _, _ = select.select([git.stdout], [], [], PATIENCE)

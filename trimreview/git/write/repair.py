@@ -29,7 +29,7 @@ class _EntryChange(NamedTuple):
 
 def repair_index(repo: Repo, folder: str) -> list[str]:
     """Restage the commits that added the files under `folder` which the index has lost, and say so."""
-    if not (lost := _lost(repo, folder)):
+    if not (repo.has_work_tree and (lost := _lost(repo, folder))):
         return []
     try:
         idle_head(repo)

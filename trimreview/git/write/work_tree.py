@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache, partial
 
-from trimreview.errors import TrimreviewError
+from trimreview.errors import Refused, TrimreviewError
 from trimreview.git.repo import Repo
 from trimreview.git.write import index, work_files
 from trimreview.git.write.checks import require_plain, require_writable
@@ -17,6 +17,8 @@ from trimreview.git.write.work_files import WorkFiles
 
 def edit_work_tree(repo: Repo, edits: Sequence[Edit]) -> None:
     """Edit files in the order given, each in one step. Nothing is staged or committed."""
+    if not repo.has_work_tree:
+        raise Refused("That branch is not checked out, so it has no files to edit. Switch to it first.")
     joined = one_per_file(edits)
     paths = [edit.path for edit in joined]
     with writing(repo), uninterrupted():

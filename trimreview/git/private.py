@@ -1,0 +1,23 @@
+"""Where a folder outside git has its history: in the user's data folder, so that the folder itself gains nothing."""
+
+import hashlib
+import os
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+
+def private_git_dir(folder: Path) -> Path:
+    name = hashlib.sha256(os.fsencode(os.path.realpath(folder))).hexdigest()[:16]
+    return user_data_path("trimreview") / "folders" / name
+
+
+def folder_with_private_history(start: Path) -> Path | None:
+    """The one around this path, unless a real repository is nearer."""
+    real = Path(os.path.realpath(start))
+    for folder in (real, *real.parents):
+        if os.path.lexists(folder / ".git"):
+            break
+        if (private_git_dir(folder) / "HEAD").is_file():
+            return folder
+    return None

@@ -1,0 +1,78 @@
+"""Start the private history of a folder outside git, and record the folder in it."""
+
+import os
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+
+from trimreview.errors import GitError
+from trimreview.git.private import private_git_dir
+from trimreview.git.repo import STORE, Repo
+from trimreview.git.trees import staged_files
+from trimreview.git.write.journal import writing
+
+FORMAT_VERSION = "1"
+MOST_FILES = 20_000
+_SKIPPED = {".git", STORE, "node_modules", ".venv", "__pycache__"}
+_SETTINGS = {"core.sharedRepository": "0600", "commit.gpgsign": "false", "trimreview.version": FORMAT_VERSION}
+_AS_THEY_ARE = "* -text -filter -ident -working-tree-encoding\n"  # whatever attributes the folder has
+_AUTHOR = {
+    f"GIT_{who}_{what}": value
+    for who in ("AUTHOR", "COMMITTER")
+    for what, value in (("NAME", "snapshot"), ("EMAIL", "snapshot@localhost"))
+}
+
+
+def files_in(folder: Path) -> list[str]:
+    """Links are not followed, and a repository inside the folder is left to itself."""
+
+    def fail(error: OSError) -> None:
+        raise GitError(f"{error.filename} cannot be read: {error.strerror}.") from error
+
+    paths: list[str] = []
+    for parent, folders, files in os.walk(folder, onerror=fail):
+        folders[:] = [f for f in folders if f not in _SKIPPED and not os.path.lexists(Path(parent, f, ".git"))]
+        paths += (Path(parent, name).relative_to(folder).as_posix() for name in files if name not in _SKIPPED)
+        if len(paths) > MOST_FILES:
+            raise GitError(f"{folder} holds more than {MOST_FILES:,} files. Name the folder that the notes are in.")
+    return paths
+
+
+def start_history(folder: Path) -> Path:
+    """Returns its git folder, which only the user can read."""
+    git_dir = private_git_dir(folder)
+    if (git_dir / "HEAD").is_file():
+        return git_dir
+    git_dir.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    unfinished = git_dir.with_suffix(".new")
+    shutil.rmtree(unfinished, ignore_errors=True)
+    unfinished.mkdir(mode=0o700)
+    repo = Repo(unfinished, new=True)
+    has_identity = not repo.attempt("config", "user.email").returncode
+    identity = {} if has_identity else {"user.name": "Operator", "user.email": "operator@localhost"}
+    for name, value in (_SETTINGS | identity | {"core.worktree": str(folder)}).items():
+        repo.run("config", name, value)
+    (repo.git_dir / "info").mkdir()
+    (repo.git_dir / "info" / "attributes").write_text(_AS_THEY_ARE)
+    for made in (repo.git_dir, *repo.git_dir.rglob("*")):
+        made.chmod(0o700 if made.is_dir() else 0o600)
+    repo.git_dir.rename(git_dir)
+    unfinished.rmdir()
+    return git_dir
+
+
+def take_snapshot(repo: Repo, wanted: Callable[[str], bool]) -> None:
+    """Commit the wanted files as they are now, if any has changed."""
+    if (version := repo.attempt("config", "trimreview.version").stdout.decode().strip()) != FORMAT_VERSION:
+        raise GitError(f"{repo.git_dir} has format {version!r}, and this release reads 1. Upgrade trimreview.")
+    with writing(repo):
+        present = [path for path in files_in(repo.root) if wanted(path) and (repo.root / path).is_file()]
+        gone = filter(repo.checks_out, staged_files(repo).keys() - set(present))
+        for option, paths in (("--force-remove", list(gone)), ("--add", present)):
+            names = os.fsencode("".join(f"{path}\0" for path in paths))
+            repo.run("update-index", "--remove", option, "-z", "--stdin", stdin=names)
+        head, tree = repo.head(), repo.run("write-tree").strip()
+        if not (head and repo.read(head).startswith(b"tree " + tree)):
+            parent = ("-p", head) if head else ()
+            commit = repo.run("commit-tree", *parent, "-m", "Snapshot of the folder", tree.decode(), env=_AUTHOR)
+            repo.run("update-ref", "HEAD", commit.decode().strip(), head or "")
