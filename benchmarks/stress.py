@@ -20,6 +20,7 @@ from unittest.mock import patch
 
 from trimreview.deciding.request import RestoreRequest
 from trimreview.errors import Refused
+from trimreview.git.place import Place
 from trimreview.git.repo import Repo
 from trimreview.git.write import commit, locks
 from trimreview.review.findings import Finding
@@ -133,7 +134,7 @@ def audit(root: Path, ours: dict[str, str | None], agent: Agent) -> dict[str, in
 
 
 def stress(root: Path, pause: float) -> bool:
-    session, agent = Session(root, None), Agent(root)
+    session, agent = Session(Place(root)), Agent(root)
     findings = list(session.report(Scope()).findings())
     ours: dict[str, str | None] = {}
     refusals: Counter[str] = Counter()

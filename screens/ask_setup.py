@@ -11,9 +11,10 @@ from textual.widgets import Static
 from trimreview.asking.check import Check, Score
 from trimreview.config.ask import TOOLS, Ask, ask_for, save_ask
 from trimreview.errors import Refused, TrimreviewError
+from trimreview.review.scope import Scope
 from trimreview.screens.dialogs import Dialog
 from trimreview.session import Session
-from trimreview.tui.worker import ReviewWorker
+from trimreview.tui.workers import Workers
 from trimreview.widgets import styles
 from trimreview.wording import count
 
@@ -27,14 +28,14 @@ _SENT = (
 class AskSetup(Dialog[str]):
     """Its answer says what was turned on. Nothing of the repository is sent until the check has passed."""
 
-    def __init__(self, worker: ReviewWorker) -> None:
+    def __init__(self, workers: Workers) -> None:
         super().__init__(
             "Second opinion", ("1", "or another number checks that tool, then turns it on"), ("escape", "cancel")
         )
         self._offered = {str(at): ask_for(tool) for at, tool in enumerate(filter(shutil.which, TOOLS), 1)}
         if not self._offered:
             raise Refused(f"None of {', '.join(TOOLS)} is on PATH. For other ways, see --ask in `trimreview --help`.")
-        self._worker, self._is_measured = worker, False
+        self._places, self._is_measured = workers, False
         self._check: Check | None = None
         self._amount = Static(styles.text("Working out how much would be sent…", styles.MUTED), classes="question")
         self._tools, self._status = Static(classes="question"), Static()
@@ -44,15 +45,20 @@ class AskSetup(Dialog[str]):
         yield from (self._amount, self._tools, self._status)
 
     def on_mount(self) -> None:
-        worker, settings = self._worker, self._offered["1"]
-        measure = partial(
-            Session.would_send,
-            settings=settings,
-            scope=worker.scope,
-            report=worker.snapshot.report,
-            progress=worker.progress,
-        )
-        worker.submit(measure, partial(self._measured, settings), self._failed)
+        settings, workers = self._offered["1"], [worker for worker in self._places.all if worker.snapshot.session]
+        found: list[list[str]] = []
+
+        def measured(requests: list[str]) -> None:
+            found.append(requests)
+            if len(found) == len(workers):
+                self._measured(settings, [request for own in found for request in own][: settings.budget])
+
+        for worker in workers:
+            scope, report = worker.snapshot.scope or Scope(), worker.snapshot.report
+            measure = partial(
+                Session.would_send, settings=settings, scope=scope, report=report, progress=worker.progress
+            )
+            self._places.submit(worker.place.key, measure, measured, self._failed)
 
     def on_unmount(self) -> None:
         if self._check:
@@ -79,7 +85,7 @@ class AskSetup(Dialog[str]):
         self._tools.update(Content("\n").join(lines))
 
     def _failed(self, error: TrimreviewError) -> None:
-        self._amount.update(styles.text(str(error) or "Interrupted. Press Escape, and then A again.", styles.BAD))
+        self._amount.update(styles.text(str(error) or "Interrupted. Press Escape, and try again.", styles.BAD))
 
     def _checked(self, key: str, score: Score) -> None:
         if not self.is_active:  # cancelled
@@ -89,7 +95,11 @@ class AskSetup(Dialog[str]):
             self._list_tools()
             self._status.update(styles.text(f"{settings.name}: {score}", styles.BAD))
             return
-        self._worker.submit(partial(Session.use_model, settings=settings), lambda _: None, self._failed)
+        self._places.ask = settings
+        for worker in (worker for worker in self._places.all if worker.snapshot.session):
+            self._places.submit(
+                worker.place.key, partial(Session.use_model, settings=settings), lambda _: None, self._failed
+            )
         try:
             self.answer(f"{settings.name} passed, and is turned on in {save_ask(settings.spec)}.")
         except (TrimreviewError, OSError) as error:

@@ -13,11 +13,12 @@ from textual.widgets import Footer, OptionList, Static
 from trimreview.audit.audit import Audit
 from trimreview.audit.files import FileAudit
 from trimreview.audit.sections import SectionHistory, SectionOutcome
-from trimreview.errors import TrimreviewError
+from trimreview.errors import Interrupted, TrimreviewError
 from trimreview.reports.audit import chart, figures, lists
 from trimreview.review.scope import local_time
 from trimreview.screens.dialogs import Choose, Option
-from trimreview.tui.worker import Interrupted, ReviewWorker
+from trimreview.session import Session
+from trimreview.tui.workers import Workers
 from trimreview.widgets import styles
 from trimreview.widgets.field_list import Field, FieldList
 from trimreview.widgets.hints import hints
@@ -44,9 +45,9 @@ class AuditScreen(Screen[tuple[str, str] | None]):
         Binding("escape,a,q", "leave", "back to the review", priority=True, key_display="esc"),
     ]
 
-    def __init__(self, worker: ReviewWorker) -> None:
+    def __init__(self, workers: Workers, key: str, session: Session) -> None:
         super().__init__()
-        self._worker = worker
+        self._places, self._key, self._worker, self._session = workers, key, workers[key], session
         self._audit: Audit | None = None
         self._head: str | None = None  # as far as the audit has read
         self._is_reading = False
@@ -70,15 +71,15 @@ class AuditScreen(Screen[tuple[str, str] | None]):
 
     def on_screen_resume(self) -> None:
         """An earlier audit stays in view while a newer one is made."""
-        if not self._is_reading and (not self._audit or self._head != self._worker.session.head):
-            self._is_reading, self._head = True, self._worker.session.head
-            self._worker.submit(lambda session: session.audit(self._worker.progress), self._take, self._fail)
+        if not self._is_reading and (not self._audit or self._head != self._session.head):
+            self._is_reading, self._head = True, self._session.head
+            self._places.submit(self._key, lambda session: session.audit(self._worker.progress), self._take, self._fail)
             self._show_progress()
 
     def action_leave(self, trim: tuple[str, str] | None = None) -> None:
         if self._is_reading:
             self._is_reading, self._head = False, None
-            self._worker.interrupt()
+            self._places.interrupt([self._worker])
         self.dismiss(trim)
 
     def on_resize(self) -> None:
@@ -103,9 +104,9 @@ class AuditScreen(Screen[tuple[str, str] | None]):
             if report.problems
             else styles.text("audit", styles.STRONG)
         )
-        notes = (report.span, count(len(result.files), "file"), count(len(report.trims), "trim"))
+        notes = (str(result.identity), report.span, count(len(result.files), "file"), count(len(report.trims), "trim"))
         self._bar.show(headline, [styles.text(note, styles.MUTED) for note in notes])
-        several_seats = len(self._worker.session.config.seats) > 1
+        several_seats = len(self._session.config.seats) > 1
         files = (
             styles.line(
                 (_short_name(file, result.files), styles.STRONG),

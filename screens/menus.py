@@ -2,19 +2,23 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from typing import NamedTuple
 
 from trimreview.config.model import Role, Seat
+from trimreview.config.user import Listed
 from trimreview.deciding.restoration import Choice
+from trimreview.git.remotes import Tracking
 from trimreview.record.items import Shape
-from trimreview.review.findings import Finding, Report
+from trimreview.review.findings import Finding
 from trimreview.review.ledger import Decision
 from trimreview.review.scope import Scope
-from trimreview.screens.dialogs import Choose, Option, Prompt
+from trimreview.screens.dialogs import Choose, Consent, Option, Prompt
+from trimreview.tui.snapshot import Combined, Snapshot
 from trimreview.widgets import styles
-from trimreview.wording import count, one_line, visible
+from trimreview.wording import count, first_few, one_line, visible
 
 Flags = tuple[Finding, ...]
-OnDecisions = Callable[[Sequence[Decision]], object]
+OnDecisions = Callable[[Mapping[Decision, str]], object]  # each with its place
 TYPED_RANGE = Scope(since="")
 _RANGES = {
     "Waiting for a sign-off": Scope(),
@@ -37,12 +41,52 @@ def since() -> Prompt:
     return Prompt("Since", examples, "a date or a commit", "show")
 
 
-def seats(everyone: Sequence[Seat], report: Report) -> Choose[Sequence[Seat]]:
-    def option(name: str, chosen: Sequence[Seat]) -> Option[Sequence[Seat]]:
-        flags = sum(any(seat.lists(flag.trim.path) for seat in chosen) for flag in report.open_flags)
-        return Option(styles.line(name, ((f"  ● {flags}" if flags else ""), styles.BAD)), chosen)
+class View(NamedTuple):
+    place: str | None = None
+    seat: Seat | None = None
 
-    return Choose("Seat", "", [option("All seats", everyone), *(option(seat.name, [seat]) for seat in everyone)])
+
+def views(snapshot: Combined) -> Choose[View]:
+    def option(name: str, view: View, aside: str = "") -> Option[View]:
+        flags = (flag for flag in snapshot.report.open_flags if view.place in (None, flag.trim.place))
+        left = sum(not view.seat or view.seat.lists(flag.trim.path) for flag in flags)
+        return Option(
+            styles.line(name, ((f"  ● {left}" if left else ""), styles.BAD), (f"  {aside}", styles.MUTED)), view
+        )
+
+    several = snapshot.has_several
+    options = [option("All places" if several else "All seats", View())]
+    for key, place in snapshot.places.items():
+        seats = place.session.config.seats if place.session else ()
+        aside = f"{place.tracking or ''} {place.identity.folder}".strip()
+        options += [option(str(place.identity), View(key), aside)] if several else []
+        is_split = seats[1:] and not (several and place.is_side)
+        options += [option("  " * several + seat.name, View(key, seat)) for seat in seats] if is_split else []
+    return Choose("Place" if several else "Seat", "", options)
+
+
+def ignoring(title: str, flags: Flags) -> Choose[Flags]:
+    question = (
+        f"This adds “{one_line(title, 80)}” to ignore_sections in .trimreview.toml, and commits it. From the sign-off "
+        "on, nothing under a heading that contains those words is flagged in any file, unless it is pinned."
+    )
+    label = styles.text(f"Ignore it, and mark its {count(len(flags), 'flag')} stale")
+    return Choose("Never flag this section", question, [Option(label, flags)])
+
+
+def pushing(waiting: Sequence[tuple[Snapshot, Tracking]]) -> Choose[Sequence[tuple[Snapshot, Tracking]]]:
+    plain = [(place, seen) for place, seen in waiting if not seen.others]
+    lines = [
+        f"{place.identity}: {count(len(seen.decisions), 'decision')}, and {count(len(seen.others), 'other commit')}: "
+        + first_few([f"“{one_line(subject, 60)}”" for subject in seen.others])
+        for place, seen in waiting
+        if seen.others
+    ]
+    options = [Option(styles.text("Push them all, with the other commits"), waiting)]
+    options += [Option(styles.text(f"Push only the {count(len(plain), 'place')} with no other commit"), plain)] * bool(
+        plain
+    )
+    return Consent("Other commits would go too", "\n".join(lines), options[::-1])
 
 
 def batch(
@@ -78,25 +122,32 @@ def closing(findings: Flags) -> Prompt:
 
 
 def decided_elsewhere(
-    decisions: Sequence[Decision], reopen: OnDecisions, accept: OnDecisions
+    decisions: Mapping[Decision, str], reopen: OnDecisions, accept: OnDecisions
 ) -> Choose[partial[object]]:
     options = [
         Option(styles.text("Reopen them all", styles.STRONG), partial(reopen, decisions)),
         Option(styles.text("Let them all stand", styles.STRONG), partial(accept, decisions)),
         *(
-            Option(styles.line("Reopen ", (one_line(str(d), 300), styles.MUTED)), partial(reopen, [d]))
-            for d in decisions
+            Option(styles.line("Reopen ", (one_line(str(d), 300), styles.MUTED)), partial(reopen, {d: place}))
+            for d, place in decisions.items()
         ),
     ]
     return Choose(f"{count(len(decisions), 'decision')} made away from this screen", "", options)
 
 
-def left_out(files: Mapping[str, Role]) -> Choose[tuple[str, Role]]:
+def left_out(
+    place: Snapshot, add_file: Callable[[str, Role], object], add_memory: Callable[[Listed], object]
+) -> Choose[partial[object]]:
     options = [
-        Option(styles.line(one_line(path), (f"  as {role}", styles.MUTED)), (path, role))
-        for path, role in files.items()
+        Option(styles.line(one_line(path), (f"  as {role}", styles.MUTED)), partial(add_file, path, role))
+        for path, role in place.left_out.items()
     ]
-    return Choose("Add to the record", "These look like part of it, and are not searched.", options)
+    options += [
+        Option(styles.line(f"{tool}'s memory", (f"  {folder.path}", styles.MUTED)), partial(add_memory, folder))
+        for folder, tool in place.memory_on_offer
+    ]
+    outside = " A folder outside git gets a private history, and is reviewed too." if place.memory_on_offer else ""
+    return Choose("Add to the record", f"These look like part of it, and are not searched.{outside}", options)
 
 
 def cleared(findings: Sequence[Finding]) -> Choose[Finding]:

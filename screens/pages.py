@@ -6,13 +6,13 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from trimreview.review.overview import Overview
 from trimreview.screens.dialogs import Dialog
-from trimreview.tui.keys import KEYS, spellings
-from trimreview.tui.worker import Snapshot
+from trimreview.tui.keys import BY_NAME, ESSENTIAL, KEYS, shown, spellings
+from trimreview.tui.snapshot import Combined, Snapshot
 from trimreview.widgets import styles
 from trimreview.widgets.field_list import Field, FieldList
-from trimreview.widgets.summary import cap_use, trouble_fields
+from trimreview.widgets.summary import cap_use
+from trimreview.widgets.troubles import trouble_fields
 
 _GAP = Field.of("")
 
@@ -28,16 +28,21 @@ class Page(Dialog[None]):
         yield FieldList(self._fields).with_arrow_keys()
 
 
+def _key_field(name: str) -> Field:
+    return Field.of(styles.text(" ".join(spellings(name)), styles.KEY), BY_NAME[name].tooltip)
+
+
 def help_fields() -> Iterator[Field]:
-    for group, bindings in KEYS.items():
-        yield Field.of("", (group, styles.STRONG))
-        yield from (
-            Field.of(styles.text(" ".join(spellings(binding)), styles.KEY), binding.tooltip) for binding in bindings
-        )
-        yield _GAP
-    yield from (Field.of(styles.text("ctrl+p", styles.KEY), "The command palette"), _GAP)
-    yield Field.of("", ("Marks", styles.STRONG))
+    yield Field.of("", ("A morning needs only these", styles.STRONG))
+    yield from map(_key_field, ESSENTIAL)
+    yield from (_GAP, Field.of("", ("Marks", styles.STRONG)))
     yield from (Field.of(styles.text(mark, style), meaning) for mark, style, meaning in styles.LEGEND)
+    yield Field.of("● 2  ↑1 ↓3", "two open flags; one commit ahead of the remote, and three behind")
+    for group, bindings in KEYS.items():
+        yield from (_GAP, Field.of("", (group, styles.STRONG)))
+        yield from (_key_field(str(binding.id)) for binding in bindings if binding.id not in ESSENTIAL)
+    yield Field.of(styles.text("ctrl+p", styles.KEY), "The command palette")
+    yield Field.of(styles.text("ctrl+z", styles.KEY), "Go to the shell; fg comes back")
     yield from (_GAP, Field.of("", ("The sorting rule", styles.STRONG)))
     yield Field.of("obligation", "goes to the task list, with one owner, its date and its origin")
     yield Field.of("lesson", "goes to memory, with its reason")
@@ -45,11 +50,16 @@ def help_fields() -> Iterator[Field]:
     yield Field.of("weakened", "is mended where it survives")
 
 
-def record_fields(overview: Overview, snapshot: Snapshot) -> Iterator[Field]:
-    yield from (*found, _GAP) if (found := trouble_fields(snapshot)) else ()
-    source = overview.config.source
+def record_fields(combined: Combined, snapshot: Snapshot) -> Iterator[Field]:
+    """The troubles of every place, and the files of this one."""
+    yield from (*found, _GAP) if (found := trouble_fields(combined, snapshot)) else ()
+    yield Field.of("Place", (str(snapshot.identity), styles.STRONG), (f"  {snapshot.identity.folder}", styles.MUTED))
+    if not snapshot.session:
+        return
+    overview = snapshot.session.overview()
+    source, none = overview.config.source, f"None is asked. Press {shown('second_opinion')} to set up a second opinion."
     yield Field.of("Config", source or "None, so these files were detected. `trimreview init` writes them down.")
-    yield Field.of("Model", str(snapshot.report.opinions or "None is asked. Press A to set up a second opinion."))
+    yield Field.of("Model", str(snapshot.report.opinions or none))
     for seat, roles in overview.described.items():
         yield from (_GAP, Field.of("Seat", (seat, styles.STRONG)))
         yield from (Field.of(role, (", ".join(paths), styles.NAME)) for role, paths in roles.items() if paths)

@@ -7,9 +7,10 @@ from textual import events
 from textual.app import ComposeResult
 from textual.widgets import Static
 
-from trimreview.review.findings import Report, Reviewed, Status
+from trimreview.review.findings import DECIDED, Report, Reviewed, Status
 from trimreview.review.ledger import Decision
 from trimreview.screens.dialogs import Dialog
+from trimreview.tui.snapshot import Snapshot
 from trimreview.widgets import styles
 from trimreview.widgets.field_list import Field, FieldList
 from trimreview.widgets.trim_list import badge, when
@@ -21,8 +22,16 @@ _LINE = 66  # columns: what a trim may take at 80x24
 class SignOff(Dialog[bool]):
     """`y` signs off. Waiving takes a key that neither habit nor typed prose can press."""
 
-    def __init__(self, report: Report, seat: str | None, decided_elsewhere: Sequence[Decision]) -> None:
-        self._decided_elsewhere = decided_elsewhere
+    def __init__(
+        self,
+        places: Sequence[tuple[Snapshot, Report]],
+        left_out: Sequence[str],
+        only: str | None,
+        decided_elsewhere: Sequence[Decision],
+    ) -> None:
+        """`left_out` says why other places cannot be signed off. `only` names the place or seat in view."""
+        self._places, self._left_out, self._decided_elsewhere = places, left_out, decided_elsewhere
+        report = Report.joined([own for _, own in places])
         waived = [
             count(len(group), noun)
             for group, noun in ((report.open_flags, "flag"), (report.unread, "problem"))
@@ -30,7 +39,7 @@ class SignOff(Dialog[bool]):
         ]
         self._waived = " and ".join(waived)
         confirm = ("ctrl+y", f"waive {self._waived} and sign off") if waived else ("y", "sign off")
-        super().__init__(f"Sign off {seat} only" if seat else "Sign off", confirm, ("escape", "back to the review"))
+        super().__init__(f"Sign off {only} only" if only else "Sign off", confirm, ("escape", "back to the review"))
         self._report, self._key = report, confirm[0]
         self._notice = Static(classes="question")
 
@@ -42,17 +51,35 @@ class SignOff(Dialog[bool]):
             tally.append(count(len(report.notices), "notice"))
         items = count(statuses.total(), "item") + " deleted or changed"
         items += f". Among them: {', '.join(tally)}." if tally else ", all harmless."
-        heading = f"{count(len(report.trims), 'trim')}, {report.span}\n"
+        is_several = len(self._places) > 1
+        where = (
+            f"{len(self._places)} places, with a commit in each"
+            if is_several
+            else f"{self._places[0][0].identity}, {report.span}"
+        )
+        heading = f"{count(len(report.trims), 'trim')} in {where}\n"
         yield Static(styles.line((heading, styles.STRONG), (items, styles.MUTED)), classes="question")
-        flags = [Field.of(styles.mark(flag), one_line(flag.item.body, 140)) for flag in report.open_flags]
-        trims = list(_table(report.trims))
-        others = (*report.unread, *report.narrowings, *self._decided_elsewhere)
+        flags = [
+            Field.of(styles.mark(flag), one_line(flag.item.body, 140))
+            for flag in (*report.open_flags, *report.postponed)
+        ]
+        trims = list(_by_place(self._places) if is_several else _table(report.trims))
+        others = (
+            *(f"Not signed off. {why}" for why in self._left_out),
+            *report.unread,
+            *report.narrowings,
+            *self._decided_elsewhere,
+        )
         flags += [Field.of(styles.text("!", styles.DOUBTFUL), str(other)) for other in others]
         gap = [Field.of("")] if flags else []
         yield FieldList([*flags, *gap, *trims], indent=5).with_arrow_keys()
         still_open = f"{self._waived} still open. Signing off now records them as waived."
         self._notice.update(
-            styles.text(still_open, styles.DOUBTFUL) if self._waived else styles.text("No flag is open.", styles.GOOD)
+            styles.text(still_open, styles.DOUBTFUL)
+            if self._waived
+            else styles.text("No flag is open in those.", styles.DOUBTFUL)
+            if self._left_out
+            else styles.text("No flag is open.", styles.GOOD)
         )
         if report.opinions and report.opinions.pending:
             waiting = f"{count(report.opinions.pending, 'item')} with no opinion yet, and judged by words alone."
@@ -71,6 +98,19 @@ class SignOff(Dialog[bool]):
             self._notice.update(styles.text(refusal, styles.BAD))
         elif key.key in ("n", "q"):
             self.answer(False)
+
+
+def _by_place(places: Sequence[tuple[Snapshot, Report]]) -> Iterator[Field]:
+    width = min(44, max(len(str(place.identity)) for place, _ in places) + 2)
+    for place, report in places:
+        decided = sum(finding.status in DECIDED for finding in report.findings())
+        mark = (
+            styles.text(f"● {len(report.open_flags)}", styles.BAD)
+            if report.open_flags
+            else styles.text("✓", styles.GOOD)
+        )
+        tally = f"{count(len(report.trims), 'trim')}, {decided} decided"
+        yield Field.of(mark, styles.fitted(styles.text(str(place.identity)), width), (tally, styles.MUTED))
 
 
 def _table(trims: Sequence[Reviewed]) -> Iterator[Field]:

@@ -3,16 +3,21 @@
 import os
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from trimreview.config.ask import load_ask
+from trimreview.config.ask import Ask, load_ask
 from trimreview.config.model import Role
-from trimreview.errors import Refused
+from trimreview.errors import Refused, UnknownId
+from trimreview.git.branches import place_named
+from trimreview.git.place import Place
+from trimreview.git.repo import Repo
 from trimreview.git.write.signals import finish_before_exit
+from trimreview.inbox.elsewhere import with_warnings_of_elsewhere
 from trimreview.results import Scan, as_scan
 from trimreview.review.findings import Finding, Report
+from trimreview.review.identity import Identity
 from trimreview.review.progress import Progress, quietly
 from trimreview.review.scope import Scope
 from trimreview.session import Session
@@ -25,35 +30,48 @@ StrPath = str | os.PathLike[str]
 
 @contextmanager
 def open_review(
-    path: StrPath = ".", *, config: StrPath | None = None, ask: str | None = None, progress: Progress = quietly
+    path: StrPath = ".",
+    *,
+    config: StrPath | None = None,
+    ask: str | None = None,
+    ref: str | None = None,
+    progress: Progress = quietly,
 ) -> Iterator["Review"]:
     """Open the repository around `path`. `config` is a file to use in place of `.trimreview.toml`.
 
     `ask` names a model for a second opinion, as `--ask` does, and has the same defaults.
+    `ref` names a branch to read and decide on, in place of the one that is checked out.
 
     In the main thread, SIGINT, SIGTERM and SIGHUP wait until a commit that is under way has ended.
     `progress(activity, done, total)` is called during long work.
     """
     is_main_thread = threading.current_thread() is threading.main_thread()
-    with (
-        closing(Session(Path(path), Path(config) if config else None, load_ask(ask))) as session,
-        finish_before_exit() if is_main_thread else nullcontext(),
-    ):
-        yield Review(session, progress)
+    review = Review(Place(Path(path), config=Path(config) if config else None), ref, load_ask(ask), progress)
+    try:
+        with finish_before_exit() if is_main_thread else nullcontext():
+            yield review
+    finally:
+        review.close_sessions()
 
 
 class Review:
     """One repository. Each decision is one commit, or else raises `Refused` with nothing changed."""
 
-    def __init__(self, session: Session, progress: Progress) -> None:
-        self.session = session  # for trimreview's own commands and screens: it may change in any release
-        self.progress = progress
+    def __init__(self, place: Place, ref: str | None, ask: Ask | None, progress: Progress) -> None:
+        self._place, self._ref, self._ask, self.progress = place, ref, ask, progress
+        self._sessions: dict[Place, Session] = {}
+        self.session = self._open(ref)  # for trimreview's own commands: it may change in any release
+        self._scanned_ref = self._decided_on = ref
         self._shown: tuple[Scope, Report] | None = None
+
+    def close_sessions(self) -> None:
+        for session in self._sessions.values():
+            session.close()
 
     @property
     def repairs(self) -> list[str]:
         """What was done about an earlier write that was killed. Each decision looks for one first."""
-        return self.session.repairs
+        return [repair for session in self._sessions.values() for repair in session.repairs]
 
     def scan(
         self,
@@ -65,10 +83,10 @@ class Review:
         ref: str | None = None,
     ) -> Scan:
         """Judge the trims in a range: by default, those that wait for a sign-off. Writes nothing."""
-        scope = Scope(since, all, tuple(commits), seat, ref)
-        report = self._report(scope)
-        ids = self.session.ids(scope, report.findings(), self.progress)
-        return as_scan(report, ids, self.session.overview())
+        scope, self._scanned_ref = Scope(since, all, tuple(commits), seat), ref or self._ref
+        session = self._open(ref) if ref else self.session
+        report = with_warnings_of_elsewhere(session, self.report(scope, session))
+        return as_scan(report, session.ids(scope, report.findings(), self.progress), session.overview())
 
     def restore(
         self,
@@ -94,40 +112,75 @@ class Review:
         if whole not in (None, "section", "file") or (whole and text):
             raise Refused('Give whole="section" or "file", and no text with it.')
         choice = Choice(Role(to) if to else None, in_place, owner, text, file, heading, whole)
-        findings = self.session.with_its_neighbours(self._find(id)[0], choice)
-        return self.session.restore(RestoreRequest(findings, choice, agreed=force, over_cap=force))
+        session, (finding,) = self._find(id)
+        findings = session.with_its_neighbours(finding, choice)
+        return session.restore(RestoreRequest(findings, choice, agreed=force, over_cap=force))
 
     def stale(self, id: str, *more: str) -> "Outcome":
         """Let items go, and their repeats too."""
-        return self.session.mark_stale(self._find(id, *more))
+        session, findings = self._find(id, *more)
+        return session.mark_stale(findings)
 
     def close(self, id: str, evidence: str) -> "Outcome":
         """Record that an item was finished."""
-        return self.session.close_items(self._find(id), evidence)
+        session, findings = self._find(id)
+        return session.close_items(findings, evidence)
+
+    def later(self, id: str, *more: str) -> "Outcome":
+        """Keep flags for the next review. A sign-off passes them, and they are then open again."""
+        session, findings = self._find(id, *more)
+        return session.postpone(findings)
+
+    def pin(self, id: str) -> "Outcome":
+        """Make any later loss or weakening of an item a flag, which the guard blocks."""
+        session, (finding,) = self._find(id)
+        return session.pin(finding)
 
     def undo(self) -> "Outcome":
         """Take back the last decision or sign-off, with a new commit."""
-        self.session.recover()
-        return self.session.undo()
+        return self._writer(self._decided_on).undo()
 
     def sign_off(self, *, force: bool = False) -> "Outcome":
         """Sign off the trims of the last `scan`, and none that came since. Without one, those that are waiting.
 
         With open flags, raises `NeedsConsent` unless forced, which records them as waived.
         """
-        self.session.recover()
-        scope, shown = self._shown or (Scope(), self._report(Scope()))
-        outcome = self.session.sign_off(scope, shown, force=force)
+        session = self._writer(self._scanned_ref)
+        scope, shown = self._shown or (Scope(), self.report(Scope(), session))
+        if any(reviewed.trim.place != session.repo.place.key for reviewed in shown.trims):
+            local = Identity.of(session.repo).branch
+            raise Refused(f"Sign-offs of that branch are committed to {local}. Scan and sign off {local}.")
+        outcome = session.sign_off(scope, shown, force=force)
         self._shown = None
         return outcome
 
-    def _report(self, scope: Scope) -> Report:
-        self.session.refresh()
-        report = self.session.final_report(scope, self.progress)
+    def report(self, scope: Scope, session: Session | None = None) -> Report:
+        """For trimreview's own commands."""
+        session = session or self.session
+        session.refresh()
+        report = session.final_report(scope, self.progress)
         self._shown = scope, report
         return report
 
-    def _find(self, *ids: str) -> tuple[Finding, ...]:
-        self.session.recover()
-        self.session.refresh()
-        return tuple(self.session.find(ids, self.progress))
+    def _open(self, ref: str | None, *, to_write: bool = False) -> Session:
+        place = place_named(Repo(self._place), ref, to_write=to_write) if ref else self._place
+        if place not in self._sessions:
+            self._sessions[place] = Session(place, self._ask)
+        return self._sessions[place]
+
+    def _writer(self, ref: str | None) -> Session:
+        session, self._decided_on = self._open(ref, to_write=True), ref
+        session.recover()
+        session.refresh()
+        return session
+
+    def _find(self, *ids: str) -> tuple[Session, tuple[Finding, ...]]:
+        """On the review's own branch or, for ids that it lacks, on the one that was last scanned."""
+        try:
+            session = self._writer(self._ref)
+            return session, tuple(session.find(ids, self.progress))
+        except UnknownId:
+            if self._scanned_ref == self._ref:
+                raise
+        session = self._writer(self._scanned_ref)
+        return session, tuple(session.find(ids, self.progress))

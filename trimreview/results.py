@@ -1,8 +1,8 @@
 """What a scan returns. `scan --format json` prints the same fields."""
 
 import json
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
 
 from trimreview.config.model import Role
 from trimreview.review.findings import Finding, FindingRef, Report, Reviewed, Status
@@ -62,6 +62,7 @@ class ScannedItem:
     flagged: bool
     status: str
     notice: bool
+    pinned: bool
     why: str
     note: str
     vanished: tuple[str, ...]
@@ -98,6 +99,8 @@ class DecidedElsewhere:
 @dataclass(frozen=True)
 class Scan:
     version: int
+    repository: str  # its folder
+    ref: str
     problems: tuple[str, ...]  # with any, the scan is incomplete
     warnings: tuple[str, ...]
     searched: FilesBySeat
@@ -109,6 +112,11 @@ class Scan:
     def as_json(self) -> str:
         """A field that is None is left out."""
         return json.dumps(self, default=lambda part: {k: value for k, value in vars(part).items() if value is not None})
+
+    def with_only(self, items: Collection[ScannedItem]) -> "Scan":
+        ids = {item.id for item in items}
+        trims = (replace(trim, items=tuple(item for item in trim.items if item.id in ids)) for trim in self.trims)
+        return replace(self, trims=tuple(trim for trim in trims if trim.items))
 
     @property
     def open_flags(self) -> list[ScannedItem]:
@@ -122,7 +130,10 @@ def as_scan(report: Report, ids: Mapping[FindingRef, str], overview: Overview) -
     asked = report.opinions
     others = tuple(DecidedElsewhere(d.name, d.action, d.by, d.time, d.what) for d in overview.decided_elsewhere)
     totals = OpinionTotals(asked.answered, asked.pending, asked.failed) if asked else None
-    return Scan(1, report.problems, report.warnings, overview.searched, overview.left_out, others, trims, totals)
+    folder, ref = str(overview.identity.folder), overview.identity.ref
+    return Scan(
+        1, folder, ref, report.problems, report.warnings, overview.searched, overview.left_out, others, trims, totals
+    )
 
 
 def _trim(reviewed: Reviewed, ids: Mapping[FindingRef, str]) -> ScannedTrim:
@@ -154,6 +165,7 @@ def _item(finding: Finding, name: str) -> ScannedItem:
         flagged=verdict.flagged,
         status=finding.status,
         notice=finding.is_notice,
+        pinned=bool(finding.pin),
         why=verdict.why,
         note=finding.note,
         vanished=verdict.vanished,

@@ -13,10 +13,11 @@ from textual.screen import Screen
 from textual.worker import Worker
 
 from trimreview.errors import TrimreviewError
+from trimreview.git.write.signals import uninterrupted
 from trimreview.screens.review import ReviewScreen
 from trimreview.tui import theme
-from trimreview.tui.keys import ALL_KEYS, DECIDING_ACTIONS, spellings
-from trimreview.tui.worker import ReviewWorker
+from trimreview.tui.keys import BY_NAME, WRITING_ACTIONS, keys_of, load_keymap, shown
+from trimreview.tui.workers import Workers
 from trimreview.widgets.review_layout import WIDE
 
 
@@ -31,13 +32,17 @@ class TrimReviewApp(App[None]):
     TITLE = "trimreview"
     CSS_PATH = "app.tcss"
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (WIDE, "-wide")]  # noqa: RUF012 - Textual types it per instance
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", show=False, priority=True)]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+c", "quit", show=False, priority=True),
+        Binding("ctrl+z", "suspend_process", show=False),
+    ]
 
-    def __init__(self, worker: ReviewWorker) -> None:
+    def __init__(self, workers: Workers) -> None:
         if os.environ.get("NO_COLOR") == "":  # by the convention, an empty one does not count
             del os.environ["NO_COLOR"]
         super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
-        self.review = ReviewScreen(worker)
+        self._chosen_keys = load_keymap()
+        self.review = ReviewScreen(workers)
         for each in (theme.DARK, theme.LIGHT):
             self.register_theme(each)
         # Setting the theme in the usual way would parse the styles and draw the first frame twice.
@@ -46,6 +51,10 @@ class TrimReviewApp(App[None]):
         self.set_classes("-dark-mode" if self.current_theme.dark else "-light-mode")
         self.animation_level = "none"
 
+    def on_mount(self) -> None:
+        if self._chosen_keys:
+            self.set_keymap(self._chosen_keys)
+
     def get_default_screen(self) -> Screen[None]:
         return self.review
 
@@ -53,22 +62,24 @@ class TrimReviewApp(App[None]):
         return theme.DARK.variables
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
-        for binding in ALL_KEYS if screen is self.review else ():
+        for name, binding in BY_NAME.items() if screen is self.review else ():
             if not binding.action.startswith(("item", "page", "detail")):
                 run = partial(self.run_action, binding.action, self.review)
-                yield SystemCommand(binding.tooltip, f"Key: {spellings(binding)[0]}", run)
+                yield SystemCommand(binding.tooltip, f"Key: {shown(name)}", run)
 
     async def on_event(self, event: events.Event) -> None:
         """Here, a key is seen before the next one's binding runs."""
         if isinstance(event, events.Key) and not event.is_forwarded and self.review.is_active:
-            self.review.note_key(event)
+            bound = [key for name in BY_NAME for key in keys_of(name)]
+            if hint := self.review.typing.note(event, bound):
+                self.review.refuse(hint)
         await super().on_event(event)
 
     async def run_action(self, action: Any, *arguments: Any, **options: Any) -> bool:
         self.review.drop_refusal()
         try:
-            if self.review.is_active and str(action) in DECIDING_ACTIONS:
-                self.review.require_not_typing()
+            if self.review.is_active and str(action) in WRITING_ACTIONS:
+                self.review.typing.require_a_pause()
             return await super().run_action(action, *arguments, **options)
         except TrimreviewError as error:
             self.review.refuse(str(error))
@@ -84,6 +95,10 @@ class TrimReviewApp(App[None]):
     def action_command_palette(self) -> None:
         if self.review.is_active:
             self.push_screen(Palette())
+
+    def action_suspend_process(self) -> None:
+        with uninterrupted():  # stopping with git's lock in hand would lock every agent out
+            super().action_suspend_process()
 
     def action_switch_theme(self) -> None:
         self.theme = (theme.LIGHT if self.current_theme.dark else theme.DARK).name

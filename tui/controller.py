@@ -1,22 +1,23 @@
 """Turn the operator's decisions into jobs. The view shows each as made at once, and the commit follows."""
 
 import time
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Protocol
 
 from trimreview.deciding.decide import Outcome
 from trimreview.deciding.request import Question, RestoreRequest
-from trimreview.errors import TrimreviewError
+from trimreview.errors import Interrupted, TrimreviewError
 from trimreview.review.findings import Finding, Report, Status
 from trimreview.review.ledger import Decision
-from trimreview.review.scope import Scope
 from trimreview.session import Session
+from trimreview.tui.snapshot import Snapshot
 from trimreview.tui.state import ViewState
-from trimreview.tui.worker import Interrupted, ReviewWorker
+from trimreview.tui.workers import Workers
 from trimreview.wording import one_line
 
+Flags = tuple[Finding, ...]
 _SECONDS_TO_ANSWER = 1.0
 
 
@@ -29,17 +30,19 @@ class Listener(Protocol):
 
 @dataclass(eq=False)
 class _Decided:
-    """A decision made since the app opened."""
+    """One place's commit for a key that was pressed since the app opened."""
 
-    findings: Sequence[Finding]  # as they were before it
+    place: str
+    findings: Flags  # as they were before it
+    press: object  # the same for all that one key decided
     job: int = 0
     name: str | None = None  # once it is committed
     pressed: float = field(default_factory=time.monotonic)
 
 
 class Controller:
-    def __init__(self, worker: ReviewWorker, state: ViewState, listener: Listener) -> None:
-        self._worker, self._state, self._listener = worker, state, listener
+    def __init__(self, workers: Workers, state: ViewState, listener: Listener) -> None:
+        self._workers, self._state, self._listener = workers, state, listener
         self._made: list[_Decided] = []
 
     @property
@@ -48,36 +51,64 @@ class Controller:
 
     def restore(self, request: RestoreRequest, *, in_doubt: bool = False) -> None:
         """A restore that is `in_doubt` will probably ask something, so the cursor waits for it."""
-        self._decide(partial(Session.restore, request=request), request.findings, Status.RESTORED, in_doubt=in_doubt)
 
-    def mark_stale(self, findings: Sequence[Finding]) -> None:
-        self._decide(partial(Session.mark_stale, findings=findings), findings, Status.STALE)
+        def work(session: Session, own: Flags) -> Outcome:
+            return session.restore(replace(request, findings=own))
 
-    def close(self, findings: Sequence[Finding], evidence: str) -> None:
-        self._decide(partial(Session.close_items, findings=findings, evidence=evidence), findings, Status.CLOSED)
+        self._decide(work, request.findings, Status.RESTORED, in_doubt=in_doubt)
 
-    def sign_off(self, scope: Scope, shown: Report, others: Sequence[Decision]) -> None:
-        """The summary has listed the `others`, which were decided elsewhere."""
+    def mark_stale(self, findings: Flags) -> None:
+        self._decide(Session.mark_stale, findings, Status.STALE)
 
-        def work(session: Session) -> Outcome:
-            outcome = session.sign_off(scope, shown, force=True)
-            session.mark_seen(others)
+    def close(self, findings: Flags, evidence: str) -> None:
+        self._decide(lambda session, own: session.close_items(own, evidence), findings, Status.CLOSED)
+
+    def postpone(self, findings: Flags) -> None:
+        self._decide(Session.postpone, findings, Status.LATER)
+
+    def ignore_section(self, title: str, findings: Flags) -> None:
+        self._decide(lambda session, own: session.ignore_section(title, own), findings, Status.STALE)
+
+    def pin(self, finding: Finding) -> None:
+        self._commit(_Decided(finding.trim.place, (), object()), lambda session: session.pin(finding))
+
+    def sign_off(self, shown: Sequence[tuple[Snapshot, Report]], others: Mapping[Decision, str]) -> None:
+        """One commit in each place. The summary has listed the `others`, which were decided elsewhere."""
+
+        def work(place: Snapshot, report: Report, session: Session) -> Outcome:
+            assert place.scope
+            outcome = session.sign_off(place.scope, report, force=True)
+            session.mark_seen(place.decided_elsewhere)
             return outcome
 
-        self._decide(work, (), Status.WAIVED)
+        press, signed = object(), {place.place.key for place, _ in shown}
+        self.accept({decision: place for decision, place in others.items() if place not in signed})
+        for place, report in shown:
+            self._state.signed_past.update(finding.ref for finding in report.postponed)
+            self._commit(_Decided(place.place.key, (), press), partial(work, place, report))
 
-    def reopen(self, decisions: Sequence[Decision]) -> None:
-        self._worker.submit(partial(Session.reopen, decisions=decisions), self._listener.announce, self._failed)
+    def reopen(self, decisions: Mapping[Decision, str]) -> None:
+        for place in dict.fromkeys(decisions.values()):
+            own = [decision for decision in decisions if decisions[decision] == place]
+            self._workers.submit(place, partial(Session.reopen, decisions=own), self._listener.announce, self._failed)
 
-    def accept(self, decisions: Sequence[Decision]) -> None:
-        self._worker.submit(partial(Session.mark_seen, decisions=decisions), lambda _: None, self._failed)
+    def accept(self, decisions: Mapping[Decision, str]) -> None:
+        for place in dict.fromkeys(decisions.values()):
+            self._workers.submit(place, partial(Session.mark_seen, decisions=decisions), lambda _: None, self._failed)
 
     def _failed(self, error: TrimreviewError) -> None:
         self._listener.warn(str(error))
 
     def undo(self) -> None:
-        made = self._made.pop() if self._made else None
+        """All that the last key decided or, after a restart, the newest decision of any place."""
+        last = [made for made in self._made if made.press is self._made[-1].press]
+        self._made = [made for made in self._made if made not in last]
+        for made in last:
+            self._undo(made.place, made)
+        if not last:
+            self._undo(self._state.place or self._state.snapshot.last_decided_in, None)
 
+    def _undo(self, place: str, made: _Decided | None) -> None:
         def work(session: Session) -> Outcome:
             if made and not made.name:  # or it would undo the decision before that one
                 raise Interrupted
@@ -86,8 +117,8 @@ class Controller:
         def undone(outcome: Outcome) -> None:
             if not made or made.name != outcome.decision.name or not made.findings:
                 self._state.forget(job)
-                targets = {(target.commit, target.path, target.key) for target in outcome.decision.items}
-                self._state.want(job, lambda f: (f.trim.commit.id, f.trim.path, f.item.key) in targets)
+                targets = {(place, target.commit, target.path, target.key) for target in outcome.decision.items}
+                self._state.want(job, lambda f: (f.trim.place, f.trim.commit.id, f.trim.path, f.item.key) in targets)
             self._listener.announce(outcome)
 
         def failed(error: TrimreviewError) -> None:
@@ -96,46 +127,56 @@ class Controller:
                 self._made += [made] if made else []
                 (self._listener.warn if made else self._listener.refuse)(str(error))
 
-        job = self._worker.submit(work, undone, failed)
+        job = self._workers.submit(place, work, undone, failed)
         if made and made.findings:
             self._state.expect(job, ((finding, finding.status) for finding in made.findings))
             self._state.go_to(made.findings[0])
 
     def _decide(
-        self, work: Callable[[Session], Outcome], findings: Sequence[Finding], status: Status, *, in_doubt: bool = False
+        self, work: Callable[[Session, Flags], Outcome], findings: Flags, status: Status, *, in_doubt: bool = False
     ) -> None:
-        made, state = _Decided(findings), self._state
+        def move_on(made: _Decided) -> None:
+            is_here = state.finding and any(state.finding.ref == finding.ref for finding in made.findings)
+            following = state.flag_after(findings) if is_here else None
+            state.expect(made.job, ((finding, status) for finding in made.findings))
+            if following:
+                state.go_to(following)
 
+        def commit(own: Flags, session: Session) -> Outcome:
+            return work(session, own)
+
+        state, press = self._state, object()
+        for place in dict.fromkeys(finding.trim.place for finding in findings):
+            made = _Decided(place, tuple(finding for finding in findings if finding.trim.place == place), press)
+            self._commit(made, partial(commit, made.findings), move_on if in_doubt else None)
+            if not in_doubt:
+                move_on(made)
+
+    def _commit(
+        self, made: _Decided, work: Callable[[Session], Outcome], then: Callable[[_Decided], None] | None = None
+    ) -> None:
         def commit(session: Session) -> Outcome:
             outcome = work(session)
             made.name = outcome.decision.name
             session.mark_seen([outcome.decision])
             return outcome
 
-        def move_on() -> None:
-            is_here = state.finding and any(state.finding.ref == finding.ref for finding in findings)
-            following = state.flag_after(findings) if is_here else None
-            state.expect(made.job, ((finding, status) for finding in findings))
-            if following:
-                state.go_to(following)
-
         def committed(outcome: Outcome) -> None:
-            if in_doubt and made in self._made:
-                move_on()
+            if then and made in self._made:
+                then(made)
             self._listener.announce(outcome)
 
-        made.job = self._worker.submit(commit, committed, partial(self._refused, made))
+        made.job = self._workers.submit(made.place, commit, committed, partial(self._refused, made))
         self._made.append(made)
-        if not in_doubt:
-            move_on()
 
     def _refused(self, made: _Decided, error: TrimreviewError) -> None:
         """The cursor goes back only as a prompt answer to the last key. Later, it would misdirect the next one."""
         self._made = [other for other in self._made if other is not made]
         self._state.forget(made.job)
-        is_latest = made.job == self._worker.submitted
+        is_latest, snapshot = made.job == self._workers.submitted, self._state.snapshot
         if not made.findings:
-            self._listener.warn(str(error))
+            place = snapshot.places.get(made.place)
+            self._listener.warn(snapshot.named(place, str(error)) if place else str(error))
         elif is_latest and isinstance(error, Question):
             self._state.go_to(made.findings[0])
             self._listener.ask(error)

@@ -8,11 +8,11 @@ from typing import NamedTuple
 from textual.widget import Widget
 
 from trimreview.deciding.restoration import Choice, Restoration
-from trimreview.errors import TrimreviewError
+from trimreview.errors import TrimreviewError, as_failure
 from trimreview.git.history import Commit
 from trimreview.review.findings import DECIDED, Finding
 from trimreview.session import UNCOMMITTED, Session
-from trimreview.tui.worker import SECONDS_TO_DRAW, as_failure
+from trimreview.tui.worker import SECONDS_TO_DRAW
 
 
 class Preview(NamedTuple):
@@ -40,23 +40,23 @@ def preview(session: Session, finding: Finding, choice: Choice) -> Preview:
 class Previewer:
     """Keeps the preview of the item under the cursor, and calls `changed` when a new one has been found."""
 
-    def __init__(self, session: Session, host: Widget, changed: Callable[[], None]) -> None:
-        self._session, self._host, self._changed = session, host, changed
+    def __init__(self, host: Widget, changed: Callable[[], None]) -> None:
+        self._host, self._changed = host, changed
         self._subject: tuple[object, ...] = ()
         self.found: Preview | None = None
 
-    def follow(self, finding: Finding | None) -> None:
+    def follow(self, finding: Finding | None, session: Session | None) -> None:
         """After a commit, the same item's old preview stays up until the new one is ready."""
-        subject = (finding.ref, finding.status in DECIDED, self._session.head) if finding else ()
+        subject = (finding.ref, finding.status in DECIDED, session.head) if finding and session else ()
         if subject != self._subject:
             self.found = self.found if subject[:2] == self._subject[:2] else None
             self._subject = subject
-            if finding:
-                self._host.set_timer(SECONDS_TO_DRAW, partial(self._start, finding, subject))
+            if finding and session:
+                self._host.set_timer(SECONDS_TO_DRAW, partial(self._start, session, finding, subject))
 
-    def _start(self, finding: Finding, subject: tuple[object, ...]) -> None:
+    def _start(self, session: Session, finding: Finding, subject: tuple[object, ...]) -> None:
         def look_up() -> None:
-            self._host.call_later(take, preview(self._session, finding, Choice()))
+            self._host.call_later(take, preview(session, finding, Choice()))
 
         def take(found: Preview) -> None:
             if subject == self._subject:

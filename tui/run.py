@@ -9,19 +9,21 @@ from types import FrameType
 
 from trimreview.git.write.signals import finish_before_exit
 from trimreview.tui.app import TrimReviewApp
-from trimreview.tui.worker import ReviewWorker
+from trimreview.tui.workers import Workers
 
 _SECONDS_TO_CLOSE = 2.0
 _SECONDS_UNREMARKED = 1.0
 
 
-def run_app(worker: ReviewWorker) -> int:
+def run_app(workers: Workers, *, fetching: bool = False) -> int:
     """Returns the app's exit status."""
-    app = TrimReviewApp(worker)
+    app = TrimReviewApp(workers)
+    if fetching:
+        app.review.fetch_all()
 
     def leave(status: int) -> None:
         app.exit(return_code=status)
-        worker.finish()
+        workers.finish()
         time.sleep(_SECONDS_TO_CLOSE)
         os._exit(status)  # Textual waits for ever on a terminal that has gone
 
@@ -33,7 +35,7 @@ def run_app(worker: ReviewWorker) -> int:
             signal.signal(number, on_signal)
     with finish_before_exit():
         app.run()
-        if not worker.finish(_SECONDS_UNREMARKED) and not app.return_code:
+        if not workers.finish(_SECONDS_UNREMARKED) and not app.return_code:
             print("Finishing…", file=sys.stderr)
-        worker.finish()
+        workers.finish()
     return app.return_code or 0

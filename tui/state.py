@@ -6,25 +6,31 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from trimreview.config.model import Seat
+from trimreview.errors import Refused
 from trimreview.review.findings import DECIDED, Finding, FindingRef, Report, Reviewed, Status
 from trimreview.review.scope import Scope
-from trimreview.review.trims import TrimRef
-from trimreview.tui.worker import Snapshot
+from trimreview.review.trims import Trim, TrimRef
+from trimreview.session import Session
+from trimreview.tui.snapshot import Combined, Snapshot
 
 _SECONDS_FOR_THE_LIKELIEST = 1.0  # then any flag will do, since moving the cursor later could misdirect a key
+_SECONDS_TO_READ = 1.5  # no flag is decided sooner, so until then a place that ends may bring a likelier one
 
 
 class ViewState:
     def __init__(self) -> None:
-        self.snapshot = Snapshot()
-        self.seat: Seat | None = None
+        self.snapshot = Combined()
+        self.place: str | None = None  # the key of the only place in view
+        self.seat: Seat | None = None  # of that place
+        self.signed_past: set[FindingRef] = set()  # flags that this morning's sign-off kept for the next review
         self.open_only = False
-        self.report = Report()  # of the seat, as it will be once the queue is empty
+        self.report = Report()  # of what is in view, as it will be once the queue is empty
         self.rows: list[Reviewed] = []
         self._trim: TrimRef | None = None
         self._number: int | None = None
         self._moved_by_operator = False  # from then on, no update moves the cursor
         self._looking_since = 0.0
+        self._first_flag_at: float | None = None
         self._left_at: dict[Scope | None, tuple[TrimRef | None, int | None, bool]] = {}
         self._skipped: set[FindingRef] = set()
         self._expected: dict[FindingRef, tuple[int, Status]] = {}  # with the job that brings the status
@@ -44,20 +50,46 @@ class ViewState:
         return findings[self._number] if self._number is not None and self._number < len(findings) else None
 
     @property
+    def here(self) -> Snapshot | None:
+        """The place under the cursor, or else the first in view."""
+        places, key = self.snapshot.places, self._trim.place if self._trim else self.place
+        return places.get(key or "") or next(iter(places.values()), None)
+
+    def session(self, trim: Trim | None = None) -> Session:
+        """Of a trim's place, or else of the one under the cursor."""
+        place = self.snapshot.places.get(trim.place) if trim else self.here
+        if not (place and place.session):
+            raise Refused(place.failure if place and place.failure else "That place is still being opened.")
+        return place.session
+
+    def reports_in_view(self) -> list[tuple[Snapshot, Report]]:
+        """Each place with its own part of `report`."""
+        return [
+            (place, replace(place.report, trims=tuple(r for r in self.report.trims if r.trim.place == key)))
+            for key, place in self.snapshot.places.items()
+            if self.place in (None, key)
+        ]
+
+    @property
     def decided(self) -> int:
-        return sum(finding.status in DECIDED for finding in self.report.findings() if finding.verdict.flagged)
+        findings = (f for reviewed in self.report.trims if not reviewed.came_back for f in reviewed.findings or ())
+        return sum(finding.status in DECIDED for finding in findings if finding.verdict.flagged)
 
     @property
     def has_unsigned(self) -> bool:
         return self.report.needs_sign_off
 
     @property
-    def seat_name(self) -> str | None:
-        """Of the only seat in view, whether the filter or the command line chose it."""
-        return self.seat.name if self.seat else (self.snapshot.scope or Scope()).seat
+    def filter_name(self) -> str | None:
+        """Of the only place or seat in view, whether the filter or the command line chose it."""
+        place = self.snapshot.places.get(self.place or "") if self.snapshot.has_several else None
+        seat = self.seat.name if self.seat else (self.snapshot.scope or Scope()).seat
+        return " · ".join(str(name) for name in (place and place.identity, seat) if name) or None
 
-    def take(self, snapshot: Snapshot) -> None:
+    def take(self, snapshot: Combined) -> None:
         earlier, here, self.snapshot = self.snapshot, self.finding, snapshot
+        if self.place not in snapshot.places and snapshot.scope:
+            self.place = self.seat = None
         if snapshot.scope != earlier.scope:
             self._left_at[earlier.scope] = self._trim, self._number, self._moved_by_operator
             self._trim, self._number, self._moved_by_operator = self._left_at.get(snapshot.scope, (None, None, False))
@@ -70,8 +102,8 @@ class ViewState:
         self._expected = {ref: due for ref, due in self._expected.items() if due[0] > snapshot.jobs_done}
         self.arrange()
 
-    def filter(self, seat: Seat | None = None, *, open_only: bool = False) -> None:
-        self.seat, self.open_only = seat, open_only
+    def filter(self, place: str | None = None, seat: Seat | None = None, *, open_only: bool = False) -> None:
+        self.place, self.seat, self.open_only = place, seat, open_only
         if open_only and self.reviewed and not self.reviewed.open_flags:
             self._trim = None
         self.arrange()
@@ -79,23 +111,27 @@ class ViewState:
     def arrange(self) -> None:
         """Apply the filters and expectations, and find the cursor a place if it has none."""
         touched = {ref.trim for ref in self._expected}
-        trims = [
-            self._as_expected(r) if r.trim.ref in touched else r for r in self._of_seat(self.snapshot.report.trims)
-        ]
-        self.report = replace(self.snapshot.report, trims=tuple(trims), problems=self.snapshot.problems)
+        in_view = (r for r in self._in_view(self.snapshot.report.trims) if not self._is_for_the_next_review(r))
+        trims = [self._as_expected(r) if r.trim.ref in touched else r for r in in_view]
+        self.report = replace(self.snapshot.report, trims=tuple(trims))
         self.rows = [
             reviewed
-            for reviewed in (*self._of_seat(self.snapshot.uncommitted.trims), *trims)
+            for reviewed in (*self._in_view(self.snapshot.uncommitted), *trims)
             if not self.open_only or reviewed.open_flags or reviewed.trim.ref == self._trim
         ]
         self._find_wanted()
-        is_on_a_flag = self.finding and self.finding.is_open
-        if not self.reviewed or not (self._moved_by_operator or is_on_a_flag):
+        now, several = time.monotonic(), self.snapshot.has_several
+        is_unread = several and now < (self._first_flag_at or now) + _SECONDS_TO_READ
+        is_settled = self.finding and self.finding.is_open and not is_unread
+        if not self.reviewed or not (self._moved_by_operator or is_settled):
             self._trim = next((row.trim.ref for row in self.rows), None)
             self._number, self._moved_by_operator = None, False
-            is_early = self.report.unjudged and time.monotonic() < self._looking_since + _SECONDS_FOR_THE_LIKELIEST
+            is_early = (
+                self.snapshot.is_scanning and not several and now < self._looking_since + _SECONDS_FOR_THE_LIKELIEST
+            )
             for flag in () if is_early else self.report.open_flags[:1]:
                 self._trim, self._number = flag.trim.ref, flag.number
+                self._first_flag_at = self._first_flag_at or now
 
     def expect(self, job: int, statuses: Iterable[tuple[Finding, Status]]) -> None:
         self._expected |= {finding.ref: (job, status) for finding, status in statuses}
@@ -112,8 +148,8 @@ class ViewState:
         self._wanted = (job, is_it)
 
     def go_to(self, finding: Finding) -> None:
-        if self.seat and not self.seat.lists(finding.trim.path):  # an undo can lead to another seat
-            self.seat = None
+        if not self._is_in_view(finding.trim):  # an undo can lead to another seat or place
+            self.place = self.seat = None
         self._place(finding.trim.ref, finding.number)
 
     def step_trim(self, step: int) -> bool:
@@ -160,16 +196,26 @@ class ViewState:
             self.arrange()
 
     def _follow(self, here: Finding) -> None:
-        """Stay on an item that has been renumbered, committed, or rebased into another commit."""
-        trims = (*self.snapshot.uncommitted.trims, *self.snapshot.report.trims)
+        """Stay on an item that has been renumbered, committed, rebased into another commit, or merged."""
+        trims = sorted(
+            (*self.snapshot.uncommitted, *self.snapshot.report.trims), key=lambda r: r.trim.place != here.trim.place
+        )
         if here.trim.is_committed and any(reviewed.trim.ref == self._trim for reviewed in trims):
             return
         same_file = (f for reviewed in trims if reviewed.trim.path == here.trim.path for f in reviewed.findings or ())
         found = next((finding for finding in same_file if finding.item.key == here.item.key), None)
         self._trim, self._number = (found.trim.ref, found.number) if found else (self._trim, None)
 
-    def _of_seat(self, trims: Iterable[Reviewed]) -> list[Reviewed]:
-        return [reviewed for reviewed in trims if not self.seat or self.seat.lists(reviewed.trim.path)]
+    def _in_view(self, trims: Iterable[Reviewed]) -> list[Reviewed]:
+        return [reviewed for reviewed in trims if self._is_in_view(reviewed.trim)]
+
+    def _is_in_view(self, trim: Trim) -> bool:
+        return self.place in (None, trim.place) and (not self.seat or self.seat.lists(trim.path))
+
+    def _is_for_the_next_review(self, reviewed: Reviewed) -> bool:
+        """Its flags opened again with the sign-off, but the next review begins with the next start."""
+        flags = {flag.ref for flag in reviewed.open_flags} if reviewed.came_back else None
+        return bool(flags and flags <= self.signed_past and self.snapshot.scope and self.snapshot.scope.is_default)
 
     def _as_expected(self, reviewed: Reviewed) -> Reviewed:
         findings = reviewed.findings and tuple(
@@ -184,5 +230,5 @@ class ViewState:
         if self._wanted and self.snapshot.jobs_done >= self._wanted[0]:
             if found := next(filter(self._wanted[1], self.snapshot.report.findings()), None):
                 self.go_to(found)
-            elif not self.report.unjudged:
+            elif not self.snapshot.is_scanning:
                 self._wanted = None

@@ -1,50 +1,30 @@
-"""The thread that owns the review. It makes decisions in the order given, and scans between them."""
+"""The thread that owns one place. It makes decisions in the order given, and scans between them."""
 
-import logging
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from functools import partial
 from queue import Empty, SimpleQueue
-from threading import Event, Thread
-from typing import Any, NamedTuple, Self, TypeVar
+from threading import Event, Semaphore, Thread
+from typing import Any, NamedTuple, Protocol
 
-from trimreview.config.model import Role
-from trimreview.errors import TrimreviewError
-from trimreview.review.cap_usage import CapUsage
+from trimreview.config.ask import Ask
+from trimreview.errors import Interrupted, TrimreviewError, as_failure
+from trimreview.git.branches import Branches, work_trees
+from trimreview.git.place import Place
+from trimreview.git.remotes import tracking
+from trimreview.git.write.locks import lock_problem
+from trimreview.inbox.places import Sides, memory_on_offer, side_places
 from trimreview.review.findings import Report
-from trimreview.review.ledger import Decision
+from trimreview.review.identity import Identity
 from trimreview.review.scope import Scope
-from trimreview.review.uncommitted import Pending
 from trimreview.session import Session
+from trimreview.tui.snapshot import Snapshot
 
-_T = TypeVar("_T")
-_log = logging.getLogger(__name__)
 SECONDS_TO_DRAW = 0.04  # work that a key starts waits this long, so as not to slow the answer on screen
 _HEAD_START = 0.3  # seconds: a longer scan waits for the screen, which it would slow in opening
-_POLL_SECONDS = 2.0
 _SECONDS_BETWEEN_UPDATES = 0.15
-
-
-@dataclass(frozen=True)
-class Snapshot:
-    """The repository, as the worker last saw it."""
-
-    scope: Scope | None = None  # None: it has not looked yet
-    report: Report = field(default_factory=Report)
-    jobs_done: int = 0  # the report reflects this many
-    uncommitted: Pending = field(default_factory=lambda: Pending({}, []))
-    cap_usage: tuple[CapUsage, ...] = ()
-    left_out: Mapping[str, Role] = field(default_factory=dict)  # files that look like part of the record
-    decided_elsewhere: Sequence[Decision] = ()
-    obstacle: str | None = None  # why nothing can be decided
-    repairs: tuple[str, ...] = ()
-    failure: str | None = None  # why the last look at the repository did not finish
-
-    @property
-    def problems(self) -> tuple[str, ...]:
-        return (*filter(None, [self.failure]), *self.report.problems)
 
 
 class Activity(NamedTuple):
@@ -53,133 +33,120 @@ class Activity(NamedTuple):
     total: int = 0
 
 
-class _Job(NamedTuple):
+class Job(NamedTuple):
+    number: int
     work: Callable[[Session], Any]
     then: Callable[[Any], None]
     failed: Callable[[TrimreviewError], None]
     start: float
 
 
-class Interrupted(TrimreviewError):
-    """Long reading gives way to whatever the operator has asked for since."""
+class Host(Protocol):
+    """What the workers share."""
 
-
-def as_failure(error: Exception) -> TrimreviewError:
-    if isinstance(error, TrimreviewError):
-        return error
-    _log.error("Unexpected error", exc_info=error)
-    return TrimreviewError(f"Unexpected error: {error!r}. Set TRIMREVIEW_DEBUG=1 for a log.")
-
-
-class ReviewWorker:
-    """Callbacks wait for `deliver`, which the screen calls from its own thread at each update."""
-
-    def __init__(self, session: Session, scope: Scope) -> None:
-        self.session, self.scope, self.first_scope = session, scope, scope
-        self.snapshot = Snapshot()
-        self.activity = Activity()
-        self._on_update: Callable[[], object] = lambda: None
-        self._has_listener = Event()
-        self.submitted = 0
-        self._done = 0
-        self._made = self._last_update = time.monotonic()
-        self._jobs: SimpleQueue[_Job | None] = SimpleQueue()
-        self._callbacks: SimpleQueue[tuple[Callable[[], None], TrimreviewError | None]] = SimpleQueue()
-        self._thread = Thread(target=self._run, name="review-worker", daemon=True)
-        self._scanned: tuple[object, ...] = ()
-
-    def __enter__(self) -> Self:
-        self._thread.start()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.finish()
-
-    def finish(self, seconds: float | None = None) -> bool:
-        """Wait for the decisions that are queued, and say whether they are done."""
-        self._jobs.put(None)
-        self.listen(lambda: None)
-        self._thread.join(seconds)
-        return not self._thread.is_alive()
+    scope: Scope
+    ask: Ask | None
+    has_listener: Event
+    turns: Semaphore  # for a first scan
+    callbacks: SimpleQueue[tuple[Callable[[], None], TrimreviewError | None]]
 
     @property
-    def is_idle(self) -> bool:
-        """Whether the snapshot is whole, and reflects all that was asked."""
-        seen = self.snapshot
-        return (seen.scope, seen.jobs_done) == (self.scope, self.submitted) and not seen.report.unjudged
+    def seconds_between_looks(self) -> float: ...
+    def updated(self) -> None: ...
+    def found_sides(self, root: "PlaceWorker", sides: Sides, *, drop_others: bool) -> None: ...
 
-    def listen(self, on_update: Callable[[], object]) -> None:
-        self._on_update = on_update
-        self._has_listener.set()
 
-    def submit(
-        self, work: Callable[[Session], _T], then: Callable[[_T], None], failed: Callable[[TrimreviewError], None]
-    ) -> int:
-        """Queue a job, and return its number."""
-        self.submitted += 1
-        self._jobs.put(_Job(work, then, failed, time.monotonic() + SECONDS_TO_DRAW))
-        return self.submitted
+class PlaceWorker:
+    def __init__(
+        self, host: Host, place: Place, after: tuple[str, ...] | None, *, session: Session | None = None
+    ) -> None:
+        """A side branch has an `after`. It opens its own session unless it is given one."""
+        self._host, self.place, self.after, self._session = host, place, after, session
+        self.own_scope: Scope | None = None  # in place of the host's
+        self.snapshot = replace(Snapshot.unopened(place, is_side=after is not None), session=session)
+        self.activity = Activity()
+        self.last_job = self._done = 0
+        self.unfetched: str | None = None
+        self._made = self._last_update = time.monotonic()
+        self._jobs: SimpleQueue[Job | None] = SimpleQueue()
+        self._thread = Thread(target=self._run, name=f"worker {place.folder.name} {place.ref}", daemon=True)
+        self._scanned: tuple[object, ...] = ()
+        self._branches_seen: tuple[object, ...] = ()
+        self._sides: Sides = {}
+        self._is_first = False
 
-    def look_at(self, scope: Scope) -> None:
-        if scope != self.scope:
-            self.scope = scope
-            self.interrupt()
+    def start(self, *, is_first: bool = False) -> None:
+        """Only the first looks before the screen is up."""
+        self._is_first = is_first
+        self._thread.start()
 
-    def interrupt(self) -> None:
-        """Stop any long reading, and look at the repository again."""
-        self.submit(lambda _: None, lambda _: None, lambda _: None)
+    def submit(self, job: Job) -> None:
+        self.last_job = job.number
+        self._jobs.put(job)
 
-    def deliver(self) -> None:
-        for callback, _ in self._take_callbacks():
-            callback()
+    def stop(self) -> None:
+        """After the jobs that are queued."""
+        self._jobs.put(None)
 
-    def unseen_failures(self) -> list[str]:
-        """Of decisions that were still queued when the screen closed."""
-        return [str(error) for _, error in self._take_callbacks() if error and not isinstance(error, Interrupted)]
+    def has_ended(self, seconds: float | None) -> bool:
+        self._thread.join(seconds)
+        return not self._thread.is_alive()
 
     def progress(self, name: str, done: int, total: int) -> None:
         if not self._jobs.empty():
             raise Interrupted
         if time.monotonic() > self._made + _HEAD_START:
-            self._has_listener.wait()
+            self._host.has_listener.wait()
         self.activity = Activity(name, done, total)
         if time.monotonic() > self._last_update + _SECONDS_BETWEEN_UPDATES:
             self._last_update = time.monotonic()
-            self._on_update()
-
-    def _take_callbacks(self) -> Iterator[tuple[Callable[[], None], TrimreviewError | None]]:
-        while not self._callbacks.empty():
-            yield self._callbacks.get()
+            self._host.updated()
 
     def _run(self) -> None:
+        if not self._is_first:
+            self._host.has_listener.wait()
         while True:
             if self._jobs.empty():
                 self._look()
             with suppress(Empty):
-                if not (job := self._jobs.get(timeout=_POLL_SECONDS)):
-                    return
+                if not (job := self._jobs.get(timeout=self._host.seconds_between_looks)):
+                    break
                 time.sleep(max(0.0, job.start - time.monotonic()))
                 self._do(job)
+        if self._session:
+            self._session.close()
 
-    def _do(self, job: _Job) -> None:
+    def _open(self) -> Session:
+        """A place that is missing or broken is tried again at each look."""
+        self._session = self._session or Session(self.place, self._host.ask)
+        return self._session
+
+    def _do(self, job: Job) -> None:
         try:
-            self._callbacks.put((partial(job.then, job.work(self.session)), None))
+            self._host.callbacks.put((partial(job.then, job.work(self._open())), None))
         except Exception as error:
             failure = as_failure(error)
-            self._callbacks.put((partial(job.failed, failure), failure))
-        self._done, self.activity = self._done + 1, Activity()
-        self._on_update()
+            self._host.callbacks.put((partial(job.failed, failure), failure))
+        self._done, self.activity = job.number, Activity()
+        self._host.updated()
 
     def _look(self) -> None:
-        session, scope = self.session, self.scope
+        scope = replace(self.own_scope or self._host.scope, after=self.after)
         try:
-            session.refresh()
-            if self._scanned != (wanted := (session.head, session.config, scope, self._done, session.opinions_version)):
-                self._scan(scope)
-                self._scanned = wanted
-                self._publish(left_out=session.overview().left_out)
+            with self._turn(scope):
+                session = self._open()
+                session.refresh()
+                self._look_at_the_branches(session)
+                wanted = (session.head, session.config, scope, self._done, session.opinions_version)
+                if is_new := self._scanned != wanted:
+                    self._scan(session, scope)
+                    self._scanned = wanted
+            self._host.found_sides(self, self._sides, drop_others=True)  # only now, or merged flags would blink out
+            if is_new:
+                offers = memory_on_offer(session.repo) if self.after is None else ()
+                self._publish(left_out=session.overview().left_out, memory_on_offer=offers)
             if self._jobs.empty():
-                self._look_at_the_work_tree()
+                self._look_at_the_work_tree(session)
                 session.ask(scope, self.snapshot.report, self.progress)
         except Interrupted:
             pass
@@ -188,24 +155,46 @@ class ReviewWorker:
             report = self.snapshot.report if self.snapshot.scope == scope else Report()
             self._publish(scope=scope, report=report, jobs_done=self._done, failure=str(as_failure(error)))
 
-    def _scan(self, scope: Scope) -> None:
+    @contextmanager
+    def _turn(self, scope: Scope) -> Iterator[None]:
+        """More scans at once would only slow each other, and the keys."""
+        needs_one = not self.snapshot.is_ready_for(replace(scope, after=None))
+        while needs_one and not self._host.turns.acquire(timeout=0.05):
+            self.progress("Waiting", 0, 0)
+        try:
+            yield
+        finally:
+            if needs_one:
+                self._host.turns.release()
+
+    def _look_at_the_branches(self, session: Session) -> None:
+        branches, identity = Branches(session.repo), Identity.of(session.repo)
+        trees = work_trees(session.repo) if self.after is None else []
+        if self._branches_seen != (seen := (branches.by_ref, trees, identity, session.head, session.config)):
+            self._sides = side_places(session.checkout, branches, trees) if self.after is None else {}
+            self._host.found_sides(self, self._sides, drop_others=False)
+            self._publish(identity=identity, tracking=tracking(branches, identity.ref), session=session)
+            self._branches_seen = seen
+
+    def _scan(self, session: Session, scope: Scope) -> None:
         def is_due() -> bool:
             return time.monotonic() > due
 
         self._last_update = time.monotonic()
         due = 0.0  # the list comes at once, since the first verdict waits for the whole record to be indexed
-        for report in self.session.scan(scope, self.progress, is_due):
+        others = session.decided_elsewhere()
+        for report in session.scan(scope, self.progress, is_due):
             if not report.unjudged or self.snapshot.scope != scope or self._is_further(report):
                 self.activity = self.activity if report.unjudged else Activity()
-                caps = self.snapshot.cap_usage if report.unjudged else tuple(self.session.cap_usage())
-                others = self.session.decided_elsewhere()
                 self._publish(
                     scope=scope,
                     report=report,
+                    ledger=session.checkout.ledger,
                     jobs_done=self._done,
-                    cap_usage=caps,
+                    cap_usage=self.snapshot.cap_usage if report.unjudged else tuple(session.cap_usage()),
                     decided_elsewhere=others,
                     failure=None,
+                    unfetched=self.unfetched,
                 )
             due = time.monotonic() + _SECONDS_BETWEEN_UPDATES + len(report.trims) / 1000  # a long report costs more
 
@@ -214,13 +203,17 @@ class ReviewWorker:
         shown = self.snapshot.report
         return bool(shown.unjudged) and report.judged > shown.judged
 
-    def _look_at_the_work_tree(self) -> None:
-        session, seen = self.session, self.snapshot
+    def _look_at_the_work_tree(self, session: Session) -> None:
         session.recover()
-        uncommitted, obstacle, repairs = session.pending(seen.uncommitted), session.obstacle(), tuple(session.repairs)
-        if (uncommitted, obstacle, repairs) != (seen.uncommitted, seen.obstacle, seen.repairs):
-            self._publish(uncommitted=uncommitted, obstacle=obstacle, repairs=repairs)
+        found = {
+            "uncommitted": session.pending(self.snapshot.uncommitted),
+            "obstacle": session.obstacle(),
+            "repairs": tuple(session.repairs),
+            "locked": lock_problem(session.repo),
+        }
+        if any(getattr(self.snapshot, name) != value for name, value in found.items()):
+            self._publish(**found)
 
     def _publish(self, **changes: Any) -> None:
         self.snapshot = replace(self.snapshot, **changes)
-        self._on_update()
+        self._host.updated()

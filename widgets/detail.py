@@ -6,12 +6,16 @@ from collections import Counter
 from textual.content import Content
 
 from trimreview.judging.verdict import Evidence, Fate, Opinion
+from trimreview.judging.words import terms
 from trimreview.review.findings import Finding, Reviewed, Status
 from trimreview.review.scope import local_time
+from trimreview.tui.keys import shown
 from trimreview.tui.previewer import Preview
 from trimreview.widgets import styles
 from trimreview.widgets.field_list import Field
 from trimreview.wording import count, one_line
+
+_LONG = 600  # characters
 
 
 def verdict_title(finding: Finding) -> Content:
@@ -22,6 +26,8 @@ def verdict_title(finding: Finding) -> Content:
     title = styles.line((f" {verdict.shown_fate.upper()} {verdict.kind} ", f"{style} reverse"))
     if finding.is_notice:
         return styles.line(title, (" notice, needs no decision", styles.NAME))
+    if finding.is_open and finding.pin:
+        return styles.line(title, (" pinned", styles.BAD))
     if finding.is_open and not verdict.flagged:
         return styles.line(title, (" open again", styles.BAD))
     if finding.status not in (Status.OPEN, Status.CLEAR):
@@ -29,30 +35,46 @@ def verdict_title(finding: Finding) -> Content:
     return styles.line(title, (f" score {verdict.score:.2f}" if verdict.flagged else " not flagged", styles.MUTED))
 
 
-def verdict_fields(finding: Finding) -> list[Field]:
-    verdict = finding.verdict
+def finding_fields(finding: Finding, *, in_full: bool) -> list[Field]:
+    """What decides it comes first. The diff has the item itself, unless these fill the screen."""
+    verdict, evidence = finding.verdict, _evidence_fields(finding, in_full=in_full)
     fields = [*_opinion_fields(verdict.opinion), Field.of("By words" if verdict.is_cleared else "Why", verdict.why)]
-    if finding.note:
-        fields.append(Field.of("Since", finding.note))
-    fields += [
+    fields += [Field.of("Since", finding.note)] if finding.note else []
+    fields += [_item_field(finding)] if in_full else []
+    commits = [
         Field.of(
             "" if at else "Done?",
             (related.commit[:7], styles.NAME),
             f" {one_line(related.subject, 100)}",
             (related.traces, styles.MUTED),
         )
-        for at, related in enumerate(verdict.commits[:2])
+        for at, related in enumerate(verdict.commits[: None if in_full else 2])
     ]
-    went = " … ".join(verdict.vanished)
-    if went and verdict.flagged and (verdict.fate is Fate.WEAKENED or len(went) < 0.9 * len(finding.item.body)):
-        fields.append(Field.of("Went" if verdict.fate is Fate.WEAKENED else "At stake", (went, "$error")))
-    return fields
+    return [*fields, *evidence[:1], *commits, *evidence[1:]] if verdict.evidence else [*fields, *commits, *evidence]
 
 
-def rewrite_fields(reviewed: Reviewed) -> list[Field]:
-    left = count(len(reviewed.open_flags), "open flag")
-    said = (f"{left}, the likeliest losses first. b decides the rest at once.", styles.DOUBTFUL)
-    return [Field.of("Rewrite", said)] if reviewed.is_rewrite else []
+def summary_fields(finding: Finding) -> list[Field]:
+    """For a list, where no diff shows the item."""
+    return [_item_field(finding), *finding_fields(finding, in_full=False)]
+
+
+def offer_fields(reviewed: Reviewed, finding: Finding, *, is_let_go: bool) -> list[Field]:
+    """The keys that would decide more than this flag."""
+    offers = {}
+    if finding.is_open and reviewed.is_rewrite:
+        left = count(len(reviewed.open_flags), "open flag")
+        offers["Rewrite"] = f"{left}, the likeliest losses first. {shown('batch')} decides the rest at once."
+    if is_let_go:
+        title = one_line(finding.item.headings[-1], 40)
+        offers["Section"] = f"You keep letting “{title}” go. {shown('ignore_section')} never flags it again."
+    return [Field.of(label, (text, styles.DOUBTFUL)) for label, text in offers.items()]
+
+
+def _item_field(finding: Finding) -> Field:
+    text = styles.text(_flowed(finding.item.text))
+    for run in finding.verdict.vanished[:50] if finding.verdict.fate is Fate.WEAKENED else ():
+        text = text.highlight_regex(re.escape(_flowed(run)), style=styles.REMOVED_WORDS)
+    return Field.of("Item", text)
 
 
 def _opinion_fields(opinion: Opinion | None) -> list[Field]:
@@ -70,11 +92,16 @@ def _opinion_fields(opinion: Opinion | None) -> list[Field]:
     ]
 
 
-def evidence_fields(finding: Finding) -> list[Field]:
+def _evidence_fields(finding: Finding, *, in_full: bool) -> list[Field]:
     verdict = finding.verdict
     label = "Survives" if verdict.fate is Fate.WEAKENED else "Nearest" if verdict.flagged else "Evidence"
     fields = [
-        Field.of("Also" if at else label, place(each), " ", _flowed(each.text))
+        Field.of(
+            "Also" if at else label,
+            place(each),
+            " ",
+            _flowed(each.text) if in_full else _from_its_match(each.text, finding),
+        )
         for at, each in enumerate(verdict.evidence)
     ]
     return fields or ([Field.of(label, ("Nothing in the record is like it.", styles.MUTED))] if verdict.flagged else [])
@@ -102,8 +129,17 @@ def trim_fields(reviewed: Reviewed) -> list[Field]:
     restorable = " Any of them can be restored." if reviewed.trim.is_committed else ""
     return [
         Field.of("Items", f"{count(len(reviewed.findings), 'item')} deleted or changed: {tally}."),
-        Field.of(styles.text("↓", styles.KEY), (f"steps through them.{restorable}", styles.MUTED)),
+        Field.of(styles.text(shown("down"), styles.KEY), (f"steps through them.{restorable}", styles.MUTED)),
     ]
+
+
+def _from_its_match(text: str, finding: Finding) -> str:
+    """A long passage opens at the sentence that is most like the item."""
+    if len(text := _flowed(text)) < _LONG:
+        return text
+    sentences, wanted = re.split(r"(?<=[.!?。;]) ", text[:20_000]), terms(finding.item.body)
+    best = max(range(len(sentences)), key=lambda at: len(wanted & terms(sentences[at])))
+    return "… " * bool(best) + " ".join(sentences[best:])
 
 
 def _flowed(text: str) -> str:

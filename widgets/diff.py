@@ -91,6 +91,12 @@ class DiffView(VirtualList):
         message = min(len(self._message_lines), _MESSAGE_LINES) if self._folded else len(self._message_lines)
         return [message, *map(sum if self._stacked else max, sizes)] if self.rows else []
 
+    def first_line(self, row: int) -> int:
+        """That of the first words which went."""
+        spans, cell = self._texts(row, True)[0].spans, self._cells[row][0]
+        start = min((span.start for span in spans), default=0)
+        return next((number for number, (_, end) in enumerate(cell.lines) if end > start), 0) if cell else 0
+
     def paint(self, row: int, number: int) -> Content:
         if not row:
             return self._message_line(number)

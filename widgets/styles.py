@@ -22,19 +22,20 @@ SELECTED = "on $removed-selected"
 CURSOR = "on $cursor"
 
 LEGEND = (
-    ("!", BAD, "lost"),
-    ("~", DOUBTFUL, "weakened"),
-    ("?", NAME, "notice"),
+    ("!", BAD, "lost: no file of the record holds it"),
+    ("~", DOUBTFUL, "weakened: it survives, without a part that mattered"),
+    ("?", NAME, "a notice: worth a look, and needs no decision"),
     ("✓", GOOD, "decided"),
+    ("»", DOUBTFUL, "kept for the next review"),
     ("↺", GOOD, "recovered by a later commit"),
-    ("=", MUTED, "repeats another flag"),
+    ("=", MUTED, "repeats a flag or a decision, here or on another branch"),
     ("○", MUTED, "cleared by the model"),
     ("-", MUTED, "harmless"),
     ("△", "$warning", "the file was near its cap"),
     ("▲", "$error", "the file was over its cap"),
 )
 _MARKS = {mark: Content.styled(mark, style) for mark, style, _ in LEGEND}
-_BY_STATUS = {Status.CLEAR: "-", Status.RECOVERED: "↺", Status.DUPLICATE: "=", Status.CLEARED: "○"}
+_BY_STATUS = {Status.CLEAR: "-", Status.RECOVERED: "↺", Status.DUPLICATE: "=", Status.CLEARED: "○", Status.LATER: "»"}
 
 
 def text(words: str, style: str = "") -> Content:

@@ -39,16 +39,19 @@ def badge(reviewed: Reviewed) -> Content:
 
 
 class TrimList(VirtualList):
-    def __init__(self, pressure: Callable[[Trim], str], *, several_seats: bool) -> None:
-        """`pressure` says whether a trim was made near or over its file's cap."""
+    def __init__(self, pressure: Callable[[Trim], str], owners: Callable[[Trim], list[str]]) -> None:
+        """`pressure` says whether a trim was made near or over its file's cap, and `owners` whose it is."""
         super().__init__()
-        self._pressure, self._several_seats = pressure, several_seats
+        self._pressure, self._owners = pressure, owners
+        self._naming: object = None
         self._trims: Sequence[Reviewed] = ()
         self._selected: int | None = None
 
-    def show(self, trims: Sequence[Reviewed], selected: int | None) -> None:
+    def show(self, trims: Sequence[Reviewed], selected: int | None, naming: object) -> None:
+        """`naming` changes when `owners` would answer differently."""
         earlier, was_selected, self._trims, self._selected = self._trims, self._selected, trims, selected
-        if resized := len(trims) != len(earlier):
+        resized, self._naming = len(trims) != len(earlier) or naming != self._naming, naming
+        if resized:
             self.lay_out()
         else:
             changed = [at for at, pair in enumerate(zip(earlier, trims, strict=True)) if pair[0] is not pair[1]]
@@ -68,7 +71,7 @@ class TrimList(VirtualList):
         if number == 0:
             file = PurePosixPath(trim.path)
             name = file.name if is_roomy else file.stem
-            names = [trim.seat, name] if self._several_seats else [name]
+            names = [*self._owners(trim), name][:2]
             left = styles.line(
                 styles.fitted(badge(reviewed), 5),
                 (names[0], styles.STRONG if stands_out else styles.MUTED),

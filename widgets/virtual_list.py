@@ -44,6 +44,10 @@ class VirtualList(ScrollView, can_focus=False):
         """One line of a row."""
         raise NotImplementedError
 
+    def first_line(self, row: int) -> int:
+        """The line at which a row opens when it is too tall for the view."""
+        return 0
+
     def lay_out(self) -> None:
         self.width = self.scrollable_content_region.width
         self._tops = [0, *accumulate(self.heights() if self.width else ())]
@@ -76,6 +80,8 @@ class VirtualList(ScrollView, can_focus=False):
             if from_top and bottom + margin > height:
                 margin = max(margin, (height - bottom + top) // 2)
             y = min(max(y, bottom + margin - height), top - margin)
+            if (first := self.first_line(rows.start)) >= height - _MARGIN:
+                y = top + first - height // 3
         self.scroll_y = self.scroll_target_y = max(0, min(y, self._tops[-1] - height))
 
     def on_resize(self) -> None:

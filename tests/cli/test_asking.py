@@ -9,7 +9,7 @@ import pytest
 from tests.support.model import Model, answer, right_answers
 from tests.support.operator import GOAL, LESSON, OTHER_PROMISE, PROMISE, Operator, drop, handoff
 from trimreview import open_review
-from trimreview.config.loading import user_config
+from trimreview.config.user import user_config
 
 STATUS = "The queue depth is 14."
 SENT = "Accounts have had their spreadsheet since noon."

@@ -1,10 +1,10 @@
 from platformdirs import user_log_path
 
 from tests.support.operator import PROMISE, Operator, drop
-from trimreview import open_review
 from trimreview.cli.debug_log import debug_log
+from trimreview.git.place import Place
 from trimreview.review.scope import Scope
-from trimreview.tui.worker import ReviewWorker
+from trimreview.tui.workers import Workers
 
 
 def test_there_is_a_log_only_when_it_is_asked_for(work, monkeypatch):
@@ -22,7 +22,7 @@ def test_it_holds_the_traceback_of_a_job_that_crashed(work):
         raise ZeroDivisionError
 
     drop(work, PROMISE)
-    with debug_log(), open_review(work.root) as review, ReviewWorker(review.session, Scope()) as worker:
-        worker.submit(crashing_job, print, print)
-    assert "TRIMREVIEW_DEBUG" in worker.unseen_failures()[0]
+    with debug_log(), Workers.around(Place(work.root), Scope(), None) as workers:
+        workers.submit(Place(work.root).key, crashing_job, print, print)
+    assert "TRIMREVIEW_DEBUG" in workers.unseen_failures()[0]
     assert "in crashing_job" in (user_log_path("trimreview") / "debug.log").read_text()

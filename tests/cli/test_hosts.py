@@ -52,13 +52,18 @@ def test_installing_keeps_other_hooks_and_settings_and_can_be_repeated(work):
     work.commit({"HANDOFF.md": handoff(), ".claude/settings.json": settings})
     for _ in range(2):
         Operator(work).do("install-hook", *EVENTS)
-    ours = {"command": "trimreview guard --hook claude-stop"}
-    grouped = {"hooks": [{"type": "command", **ours}]}
-    expected = {"model": "x", "hooks": {"Stop": [theirs, grouped]}}
+    guard, brief = (
+        {"command": f"trimreview {words}"} for words in ("guard --hook claude-stop", "brief --hook session-start")
+    )
+    stop, start = ([{"hooks": [{"type": "command", **ours}]}] for ours in (guard, brief))
+    expected = {"model": "x", "hooks": {"Stop": [theirs, *stop], "SessionStart": start}}
     assert work.read(".claude/settings.json") == json.dumps(expected, indent=4) + "\n"
-    assert json.loads(work.read(".codex/hooks.json")) == {"hooks": {"Stop": [grouped]}}
-    assert json.loads(work.read(".gemini/settings.json")) == {"hooks": {"AfterAgent": [grouped]}}
-    assert json.loads(work.read(".cursor/hooks.json")) == {"version": 1, "hooks": {"stop": [ours]}}
+    assert json.loads(work.read(".codex/hooks.json")) == {"hooks": {"Stop": stop, "SessionStart": start}}
+    assert json.loads(work.read(".gemini/settings.json")) == {"hooks": {"AfterAgent": stop, "SessionStart": start}}
+    assert json.loads(work.read(".cursor/hooks.json")) == {
+        "version": 1,
+        "hooks": {"stop": [guard], "sessionStart": [brief]},
+    }
 
 
 def test_settings_that_are_not_plain_json_are_left_alone(work):

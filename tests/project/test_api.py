@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.support.operator import GOAL, LESSON, OTHER_PROMISE, PROMISE, Operator, drop, handoff
-from trimreview import NeedsConsent, Refused, TrimreviewError, open_review
+from trimreview import NeedsConsent, open_review
 from trimreview.record.restored import without_mark
 
 
@@ -46,17 +46,13 @@ def test_undo_reopens_the_flag(work):
     assert without_mark(work.read("HANDOFF.md")) == handoff()
 
 
-def test_reading_a_side_branch_does_not_change_where_decisions_go(work):
+def test_reading_a_side_branch_does_not_change_where_a_shared_loss_is_restored(work):
     drop(work, GOAL)
     work.git("switch", "-qc", "side")
     side = drop(work, OTHER_PROMISE)
     work.git("switch", "-q", "main")
     with open_review(work.root) as review:
         ids = {flag.text.removeprefix("- "): flag.id for flag in review.scan(ref="side").open_flags}
-        with pytest.raises(Refused, match="switch to that branch"):
-            review.sign_off(force=True)
-        with pytest.raises(TrimreviewError):
-            review.restore(ids[OTHER_PROMISE])
         review.restore(ids[GOAL])
     assert (without_mark(work.read("HANDOFF.md")), work.git("rev-parse", "side")) == (handoff(GOAL), side)
 

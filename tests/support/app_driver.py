@@ -7,10 +7,12 @@ from contextlib import asynccontextmanager
 
 from textual import events
 
-from trimreview import open_review
+from trimreview.config.ask import load_ask
+from trimreview.git.place import Place
+from trimreview.inbox.places import listed_places
 from trimreview.review.scope import Scope
 from trimreview.tui.app import TrimReviewApp
-from trimreview.tui.worker import ReviewWorker
+from trimreview.tui.workers import Workers
 
 _PATIENCE = 30  # seconds: only a failing test waits this long
 
@@ -18,7 +20,7 @@ _PATIENCE = 30  # seconds: only a failing test waits this long
 class AppDriver:
     def __init__(self, pilot):
         self.pilot, self.app = pilot, pilot.app
-        self.worker, self.state = self.app.review.worker, self.app.review.state
+        self.workers, self.state = self.app.review.places, self.app.review.state
 
     @property
     def lines(self) -> list[str]:
@@ -49,7 +51,7 @@ class AppDriver:
 
     async def idle(self) -> None:
         await self.pilot.pause()
-        await self.until(lambda: self.worker.is_idle and self.state.snapshot is self.worker.snapshot)
+        await self.until(lambda: self.workers.is_idle and self.state.snapshot is self.workers.snapshot)
 
     async def press(self, *keys: str) -> None:
         """Each key, as one who waits for its effect would press it."""
@@ -77,9 +79,11 @@ class AppDriver:
 
 
 @asynccontextmanager
-async def open_app(folder, size=(160, 45), scope=None):
-    with open_review(folder) as review, ReviewWorker(review.session, scope or Scope()) as worker:
-        async with TrimReviewApp(worker).run_test(size=size, notifications=True) as pilot:
+async def open_app(folder=None, size=(160, 45), scope=None):
+    """With no folder, the inbox."""
+    settings = scope or Scope(), load_ask(None)
+    with Workers.around(Place(folder), *settings) if folder else Workers(listed_places(), *settings) as workers:
+        async with TrimReviewApp(workers).run_test(size=size, notifications=True) as pilot:
             opened = AppDriver(pilot)
             await opened.idle()
             yield opened

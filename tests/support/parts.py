@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from trimreview.git.place import Place
 from trimreview.review.checkout import Checkout
 from trimreview.review.verdict_store import VerdictStore
 
 
 @contextmanager
 def open_parts(folder: Path, config: Path | None = None) -> Iterator[tuple[Checkout, VerdictStore]]:
-    checkout = Checkout.open(folder, config)
+    checkout = Checkout.open(Place(folder, config=config))
     store = VerdictStore(checkout.documents, checkout.history)
     with closing(checkout.repo), closing(store.cache):
         yield checkout, store

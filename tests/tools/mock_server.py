@@ -1,4 +1,4 @@
-"""A model server on the loopback address, which speaks just enough of three protocols."""
+"""A model server on the loopback address, which speaks just enough of four protocols."""
 
 import json
 import re
@@ -27,6 +27,14 @@ class _Handler(BaseHTTPRequestHandler):
         if isinstance(behaviour, int):
             self._send(
                 behaviour, "application/json", json.dumps({"error": {"type": "error", "message": "Turned away"}})
+            )
+        elif "enerateContent" in self.path:
+            reply = json.dumps(
+                {"candidates": [{"content": {"role": "model", "parts": [{"text": text}]}, "finishReason": "STOP"}]}
+            )
+            is_stream = "stream" in self.path
+            self._send(
+                200, *(("text/event-stream", f"data: {reply}\n\n") if is_stream else ("application/json", reply))
             )
         elif "chat/completions" in self.path:
             choice = {"index": 0, "finish_reason": "stop", "message": {"role": "assistant", "content": text}}

@@ -1,4 +1,4 @@
-"""The real `claude`, `codex`, `llm` and `openai`, against a mock server. `make test-tools` runs these."""
+"""The real `claude`, `codex`, `gemini`, `llm` and `openai`, against a mock server. `make test-tools` runs these."""
 
 import json
 import os
@@ -15,6 +15,11 @@ from tests.tools.mock_server import MockServer
 pytestmark = pytest.mark.real_tools
 SPECS = ["claude", "codex", "llm:mock", "openai:mock"]
 PRIVATE = "words that must stay on this machine"
+GEMINI = {
+    "security": {"auth": {"selectedType": "gemini-api-key"}, "folderTrust": {"enabled": False}},
+    "privacy": {"usageStatisticsEnabled": False},
+    "general": {"enableAutoUpdate": False, "enableAutoUpdateNotification": False},
+}
 CODEX = """
 model = "mock"
 model_provider = "mock"
@@ -31,7 +36,10 @@ def server(own_home, monkeypatch):
     with MockServer() as mock:
         threading.Thread(target=mock.serve_forever, daemon=True).start()
         for name in list(os.environ):
-            if name.upper().startswith(("ANTHROPIC", "CLAUDE", "OPENAI", "CODEX", "LLM_")) or "PROXY" in name.upper():
+            if (
+                name.upper().startswith(("ANTHROPIC", "CLAUDE", "OPENAI", "CODEX", "LLM_", "GEMINI", "GOOGLE"))
+                or "PROXY" in name.upper()
+            ):
                 monkeypatch.delenv(name)
         variables = {
             "ANTHROPIC_BASE_URL": mock.address,
@@ -39,6 +47,8 @@ def server(own_home, monkeypatch):
             "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
             "OPENAI_BASE_URL": f"{mock.address}/v1",
             "OPENAI_API_KEY": "dummy",
+            "GOOGLE_GEMINI_BASE_URL": mock.address,
+            "GEMINI_API_KEY": "dummy",
             "LLM_USER_PATH": str(own_home / ".llm"),
             "HTTPS_PROXY": mock.address,
             "HTTP_PROXY": mock.address,
@@ -51,6 +61,7 @@ def server(own_home, monkeypatch):
             ".codex/config.toml": CODEX.format(address=mock.address, home=own_home),
             ".llm/extra-openai-models.yaml": f"- {{model_id: mock, model_name: mock, api_base: '{mock.address}/v1'}}",
             ".claude/settings.json": json.dumps({"hooks": hooks}),
+            ".gemini/settings.json": json.dumps(GEMINI),
             ".claude/CLAUDE.md": PRIVATE,
             "private.txt": PRIVATE,
         }
@@ -82,18 +93,33 @@ def test_a_failure_leaves_the_flag(work, server, spec, behaviour):
     assert (report["opinions"]["failed"], len(report["warnings"])) == (1, 1)
 
 
-@pytest.mark.parametrize("host", ["claude", "codex"])
-@pytest.mark.parametrize("beside", [{}, {"docs/a.md": f"- {LESSON}\n"}], ids=["a loss", "a warning"])
-def test_the_installed_guard_reaches_the_model(work, server, own_home, monkeypatch, host, beside):
+def say_hello(host, work, server, monkeypatch):
+    """One turn of the real tool, with our hooks installed. Returns all that the model was sent."""
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}:{os.environ['PATH']}")
-    work.commit({"HANDOFF.md": handoff(LESSON)})
     Operator(work).do("install-hook", host)
-    work.write({"HANDOFF.md": handoff(), **beside})
     server.behaviour = "prose"
     trust = ["--dangerously-bypass-hook-trust", "-c", f'projects={{"{work.root}"={{trust_level="trusted"}}}}']
-    command = {"claude": ["claude", "-p", "Hello"], "codex": ["codex", "exec", *trust, "Hello"]}[host]
-    done = subprocess.run(command, cwd=work.root, stdin=subprocess.DEVNULL, capture_output=True, timeout=90)
+    options = {"claude": ["-p"], "codex": ["exec", *trust], "gemini": ["-m", "mock", "-p"]}[host]
+    done = subprocess.run(
+        [host, *options, "Hello"], cwd=work.root, stdin=subprocess.DEVNULL, capture_output=True, timeout=90
+    )
     assert done.returncode == 0, done.stderr
-    is_told = "HANDOFF.md:4" in json.dumps(server.bodies)
-    assert is_told == (host == "claude" or not beside)  # Codex has no way to pass on a mere warning
     assert len(server.bodies) < 6
+    return json.dumps(server.bodies)
+
+
+@pytest.mark.parametrize("host", ["claude", "codex", "gemini"])
+@pytest.mark.parametrize("beside", [{}, {"docs/a.md": f"- {LESSON}\n"}], ids=["a loss", "a warning"])
+def test_the_installed_guard_reaches_the_model(work, server, monkeypatch, host, beside):
+    work.commit({"HANDOFF.md": handoff(LESSON)})
+    work.write({"HANDOFF.md": handoff(), **beside})
+    is_told = "HANDOFF.md:4" in say_hello(host, work, server, monkeypatch)
+    assert is_told == (host == "claude" or not beside)  # the others have no way to pass on a mere warning
+
+
+@pytest.mark.parametrize("host", ["claude", "codex", "gemini"])
+def test_the_installed_brief_reaches_the_model(work, server, monkeypatch, host):
+    drop(work, LESSON)
+    Operator(work).restore(LESSON)
+    sent = say_hello(host, work, server, monkeypatch)
+    assert "The operator restored these notes" in sent and LESSON in sent

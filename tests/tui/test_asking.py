@@ -8,7 +8,7 @@ import pytest
 from tests.support.app_driver import open_app
 from tests.support.model import Model, right_answers
 from tests.support.operator import LESSON, Operator, drop
-from trimreview.config.loading import user_config
+from trimreview.config.user import user_config
 
 STATUS = "The queue depth is 14."
 

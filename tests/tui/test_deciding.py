@@ -13,10 +13,10 @@ from textual import events
 
 from tests.support.app_driver import open_app
 from tests.support.operator import GOAL, LESSON, OTHER_PROMISE, PROMISE, RECORD, Operator, drop, handoff, subjects
-from trimreview import open_review
+from trimreview.git.place import Place
 from trimreview.review.scope import Scope
 from trimreview.tui.app import TrimReviewApp
-from trimreview.tui.worker import ReviewWorker
+from trimreview.tui.workers import Workers
 
 
 @pytest.mark.parametrize("size", [(80, 24), (160, 45)])
@@ -62,8 +62,8 @@ async def test_fast_keys_each_decide_the_item_that_they_were_pressed_on(work):
 
 async def test_quitting_waits_for_queued_decisions(work):
     drop(work, GOAL, PROMISE, LESSON)
-    with open_review(work.root) as review, ReviewWorker(review.session, Scope()) as worker:
-        async with TrimReviewApp(worker).run_test() as pilot:
+    with Workers.around(Place(work.root), Scope(), None) as workers:
+        async with TrimReviewApp(workers).run_test() as pilot:
             while not pilot.app.review.state.finding:
                 await pilot.pause(0.01)
             for key in "sssq":
@@ -71,7 +71,7 @@ async def test_quitting_waits_for_queued_decisions(work):
             while pilot.app.return_code is None:
                 await pilot.pause(0.01)
     assert Operator(work).statuses() == ["stale"] * 3
-    assert worker.unseen_failures() == []
+    assert workers.unseen_failures() == []
 
 
 async def test_undo_after_a_restart_returns_to_the_flag(work):

@@ -5,7 +5,7 @@ from rich.cells import cell_len
 
 from tests.support.app_driver import open_app
 from tests.support.operator import GOAL, LESSON, OTHER_PROMISE, PROMISE, drop, handoff
-from trimreview.tui.keys import ALL_KEYS
+from trimreview.tui.keys import BY_NAME
 
 BARE_LESSON = "Never run the migration during business hours."
 HOSTILE = "Must ask [/tmp/x] [bold]legal \x1b[31m\u202eabout\tthe 契約書 🎉 renewal."
@@ -21,7 +21,7 @@ async def test_the_diff_is_side_by_side_when_wide_and_stacked_when_narrow(work):
     work.commit({"HANDOFF.md": handoff(*filler, BARE_LESSON)}, "Shorten\n\nIt was over the cap.")
     async with open_app(work.root) as screen:
         assert row_with(screen, "~ 34 - Never run", f"+ 34 - {BARE_LESSON}")
-        assert row_with(screen, "Went", "because it locks the orders table")
+        assert row_with(screen, "Survives", "Never run the migration during business hours.")
         assert "30 unchanged lines" in screen.text
         assert "It was over the cap." in screen.text
         await screen.sees(f"in {born[:7]} by Operator")
@@ -109,7 +109,7 @@ async def test_notices_caps_and_the_next_to_fall_are_shown(demo):
         await screen.click("coupon")
         assert "memory 20/20 entries" in screen.text
         assert "near cap" in screen.text
-        await screen.sees("20 → 21/20 entries")
+        await screen.sees("21/20")
         await screen.press("i", "end")
         assert "Next to fall off its end (goal)" in screen.text
         await screen.press("escape", "N")
@@ -179,10 +179,10 @@ async def test_the_audit_opens_a_section_to_the_trim_that_ended_it(demo):
         assert "(esc)" in screen.lines[0]
         await screen.press("escape")
         assert (screen.item, "(esc)" in screen.lines[0]) == (left_at, False)
-        jobs = screen.worker.submitted
+        jobs = screen.workers.submitted
         await screen.press("a")
         assert row_with(screen, "gone", "OPS-33")
-        assert screen.worker.submitted == jobs
+        assert screen.workers.submitted == jobs
 
 
 async def test_the_audit_can_be_left_at_once_and_catches_up_with_new_commits(work):
@@ -270,7 +270,7 @@ async def test_a_problem_never_looks_like_all_clear(work):
 async def test_every_key_is_safe_with_nothing_to_review(work, size):
     head = work.commit({"HANDOFF.md": handoff()})
     async with open_app(work.root, size) as screen:
-        for binding in ALL_KEYS[:-1]:
+        for binding in list(BY_NAME.values())[:-1]:
             await screen.press(binding.key.split(",")[0], "escape")
         assert size[0] < 80 or "Nothing to review" in screen.text
     assert work.git("rev-parse", "HEAD") == head

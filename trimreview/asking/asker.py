@@ -60,7 +60,7 @@ class Asker:
             if self._is_folder:
                 self._write(unanswered)
                 return
-            left = self.settings.budget - self.spent.requests
+            left = max(0, self.settings.budget - len(self.settings.sent))
             self._queue, self.over_budget = deque(unanswered[:left]), {request.name for request in unanswered[left:]}
             while self._threads < min(_AT_ONCE, len(self._queue)):
                 self._threads += 1
@@ -99,12 +99,16 @@ class Asker:
         with self._changed:
             while self._queue and self._failures >= _MOST_FAILURES:
                 self.results[self._queue.popleft().name] = {}
+            if len(self.settings.sent) >= self.settings.budget:  # another place has spent the rest
+                self.over_budget |= {request.name for request in self._queue}
+                self._queue.clear()
             if not self._queue:
                 self._threads -= 1
                 self._changed.notify_all()
                 return None
             request = self._queue.popleft()
             self._sent.add(request.name)
+            self.settings.sent.append(request.name)
             self.spent.requests += 1
             return request
 

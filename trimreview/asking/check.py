@@ -42,7 +42,7 @@ class Check:
 
     def __init__(self, settings: Ask) -> None:
         self._requests = _requests()
-        self._asker = Asker(replace(settings, budget=len(self._requests)), cache=None)
+        self._asker = Asker(replace(settings, budget=len(self._requests), sent=[]), cache=None)
         self._asker.ask(self._requests)
 
     def score(self) -> Score:

@@ -1,12 +1,14 @@
 """Put the audit together."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from trimreview.audit.files import FileAudit, audit_files
 from trimreview.audit.hazards import Hazards, find_hazards
 from trimreview.review.cache_warmer import CacheWarmer
 from trimreview.review.checkout import Checkout
 from trimreview.review.findings import Report
+from trimreview.review.identity import Identity
 from trimreview.review.ledger import Decision
 from trimreview.review.progress import Progress
 from trimreview.review.scanner import Scanner
@@ -22,6 +24,15 @@ class Audit:
     hazards: Hazards
     decisions: tuple[Decision, ...]  # newest first
     report: Report
+    identity: Identity
+
+    def decided_by(self, decision: Decision) -> list[str]:
+        """The words of its items. Its own file has only their hashes, and a rebase may have left none to find."""
+        return [self._texts[target.key] for target in decision.items if target.key in self._texts]
+
+    @cached_property
+    def _texts(self) -> dict[str, str]:
+        return {finding.item.key: finding.item.body for finding in self.report.findings()}
 
 
 def audit(checkout: Checkout, store: VerdictStore, progress: Progress) -> Audit:
@@ -35,4 +46,4 @@ def audit(checkout: Checkout, store: VerdictStore, progress: Progress) -> Audit:
     for finding in report.findings():
         if finding.verdict.flagged and finding.trim.path in by_name:
             by_name[finding.trim.path].judged[finding.verdict.fate, finding.verdict.kind] += 1
-    return Audit(files, hazards, checkout.ledger.decisions[::-1], report)
+    return Audit(files, hazards, checkout.ledger.decisions[::-1], report, Identity.of(checkout.repo))

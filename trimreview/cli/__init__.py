@@ -8,7 +8,7 @@ from typing import NoReturn
 
 import click
 
-from trimreview.cli import agent, asking, deciding, demo, reporting  # noqa: F401 - these add their commands
+from trimreview.cli import agent, asking, deciding, demo, places, reporting  # noqa: F401 - these add their commands
 from trimreview.cli.debug_log import debug_log, is_debugging
 from trimreview.cli.root import ERROR, root
 from trimreview.errors import NeedsConsent, TrimreviewError
@@ -31,7 +31,8 @@ def run(arguments: list[str]) -> int:
     # Claude Code takes status 2 as an order to block, which an error of ours must never give.
     # Any two of the three words will do, since the third may be the one that was mistyped.
     words = {word for argument in arguments for word in argument.split("=")}
-    is_hook = len(words & {"guard", "--hook", "claude-stop"}) > 1
+    hooks = ({"guard", "--hook", "claude-stop"}, {"brief", "--hook", "session-start"})
+    is_hook = any(len(words & hook) > 1 for hook in hooks)
     return 0 if is_hook else status
 
 

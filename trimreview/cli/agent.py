@@ -1,4 +1,4 @@
-"""Commands for the agent's side: `guard` and `tidy`."""
+"""Commands for the agent's side: `guard`, `brief` and `tidy`."""
 
 import json
 import sys
@@ -13,6 +13,7 @@ from trimreview.errors import ConfigError, NoRecord
 from trimreview.wording import one_line, visible
 
 if TYPE_CHECKING:
+    from trimreview.guard.hosts import HookEvent
     from trimreview.tidy.tidy import Tidied
 
 
@@ -60,10 +61,8 @@ def _stop_hook(invocation: Invocation, seat: str | None) -> None:
     event = read_event(sys.stdin.read())
     if event.is_repeat:
         return
-    if invocation.folder == Path() and event.folder.is_dir():
-        invocation = replace(invocation, folder=event.folder)
     try:
-        text, blocks = _judge_turn(invocation, seat)
+        text, blocks = _judge_turn(_where_it_happened(invocation, event), seat)
     except NoRecord:
         return
     except ConfigError as error:
@@ -71,6 +70,11 @@ def _stop_hook(invocation: Invocation, seat: str | None) -> None:
         text, blocks = visible(f"trimreview guard did not run: {error}"), False
     if text:
         click.echo(json.dumps(event.answer(text, blocks=blocks)))
+
+
+def _where_it_happened(invocation: Invocation, event: "HookEvent") -> Invocation:
+    is_unnamed = invocation.folder == Path() and event.folder.is_dir()
+    return replace(invocation, folder=event.folder) if is_unnamed else invocation
 
 
 def _judge_turn(invocation: Invocation, seat: str | None) -> tuple[str, bool]:
@@ -84,14 +88,42 @@ def _judge_turn(invocation: Invocation, seat: str | None) -> tuple[str, bool]:
     return text, result.blocks and not is_allowed()
 
 
+@root.command()
+@seat_option
+@click.option(
+    "--hook",
+    type=click.Choice(["session-start"]),
+    help="Answer as the start hook of Claude Code, Codex, Gemini or Cursor.",
+)
+@click.pass_obj
+def brief(invocation: Invocation, seat: str | None, hook: str | None) -> int:
+    """Tell an agent what the operator restored, and is still open."""
+    from trimreview.guard.hosts import read_event
+
+    event = read_event((not sys.stdin.isatty() and sys.stdin.read().strip()) or "{}") if hook else None
+    try:
+        with (_where_it_happened(invocation, event) if event else invocation).review() as review:
+            review.session.refresh()
+            text, problems = review.session.brief(seat or invocation.seat), review.session.problems
+    except NoRecord:
+        text, problems = "", []
+    for problem in problems:
+        click.echo(visible(f"trimreview: {problem}"), err=True)
+    if event and text:
+        click.echo(json.dumps(event.context(text), ensure_ascii=False).encode())
+    elif not event and (text or not problems):
+        click.echo(text or "Nothing that the operator restored is still open.")
+    return exit_status(bool(problems), False)
+
+
 @root.command("install-hook")
 @click.argument("hosts", nargs=-1, required=True, type=click.Choice(["claude", "codex", "gemini", "cursor"]))
 @click.pass_obj
 def install_hook(invocation: Invocation, hosts: tuple[str, ...]) -> None:
-    """Have these tools run the guard at the end of each turn. Does not commit."""
+    """Have these tools run the brief at the start, and the guard after each turn. Does not commit."""
     with invocation.review() as review:
         paths = review.session.install_hooks(hosts)
-    click.echo(f"The guard is in {', '.join(paths)}.")
+    click.echo(f"The brief and the guard are in {', '.join(paths)}.")
     if {"codex", "gemini"}.intersection(hosts):
         click.echo("Codex and Gemini skip a project's hooks until you trust them there.")
 

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from trimreview.cli.root import ATTENTION, Invocation, range_options, root
+from trimreview.cli.root import ATTENTION, Invocation, range_options, ref_option, root
 from trimreview.errors import NeedsConsent, NothingToSignOff
 from trimreview.wording import visible
 
@@ -29,22 +29,24 @@ def _say(outcome: "Outcome") -> None:
 @click.option("--heading", metavar="TITLE", help="With --file: under this heading.")
 @click.option("--whole", type=click.Choice(["section", "file"]), help="Put back all that its trim took from there.")
 @click.option("--force", is_flag=True, help="Even over a cap, or if it looks like a secret.")
+@ref_option
 @click.pass_obj
-def restore(invocation: Invocation, /, name: str, **choices: Any) -> None:
+def restore(invocation: Invocation, /, name: str, ref: str | None, **choices: Any) -> None:
     """Restore an item by the sorting rule, and commit."""
     if sum(bool(choices[place]) for place in ("to", "in_place", "file", "whole")) > 1:
         raise click.UsageError("Give only one of --to, --in-place, --file and --whole.")
-    with invocation.review() as review:
+    with invocation.review(ref) as review:
         outcome = review.restore(name, **choices)
     _say(outcome)
 
 
 @root.command()
 @click.argument("names", metavar="ID...", nargs=-1, required=True)
+@ref_option
 @click.pass_obj
-def stale(invocation: Invocation, names: tuple[str, ...]) -> None:
+def stale(invocation: Invocation, names: tuple[str, ...], ref: str | None) -> None:
     """Mark items stale, and their repeats too, and commit."""
-    with invocation.review() as review:
+    with invocation.review(ref) as review:
         outcome = review.stale(*names)
     _say(outcome)
 
@@ -52,19 +54,43 @@ def stale(invocation: Invocation, names: tuple[str, ...]) -> None:
 @root.command()
 @click.argument("name", metavar="ID")
 @click.option("--evidence", required=True, help="A commit, a ticket, or a sentence on how it ended.")
+@ref_option
 @click.pass_obj
-def close(invocation: Invocation, name: str, evidence: str) -> None:
+def close(invocation: Invocation, name: str, evidence: str, ref: str | None) -> None:
     """Close an item with evidence, and commit."""
-    with invocation.review() as review:
+    with invocation.review(ref) as review:
         outcome = review.close(name, evidence)
     _say(outcome)
 
 
 @root.command()
+@click.argument("names", metavar="ID...", nargs=-1, required=True)
+@ref_option
 @click.pass_obj
-def undo(invocation: Invocation) -> None:
+def later(invocation: Invocation, names: tuple[str, ...], ref: str | None) -> None:
+    """Keep flags for the next review, and commit."""
+    with invocation.review(ref) as review:
+        outcome = review.later(*names)
+    _say(outcome)
+
+
+@root.command()
+@click.argument("name", metavar="ID")
+@ref_option
+@click.pass_obj
+def pin(invocation: Invocation, name: str, ref: str | None) -> None:
+    """Make any later loss of an item a flag, and commit."""
+    with invocation.review(ref) as review:
+        outcome = review.pin(name)
+    _say(outcome)
+
+
+@root.command()
+@ref_option
+@click.pass_obj
+def undo(invocation: Invocation, ref: str | None) -> None:
     """Undo the last decision or sign-off, with a new commit."""
-    with invocation.review() as review:
+    with invocation.review(ref) as review:
         outcome = review.undo()
     _say(outcome)
 
@@ -72,17 +98,23 @@ def undo(invocation: Invocation) -> None:
 @root.command()
 @range_options
 @click.option("--force", is_flag=True, help="Record the flags that are still open as waived.")
+@ref_option
 @click.pass_obj
-def signoff(invocation: Invocation, since: str | None, everything: bool, seat: str | None, force: bool) -> int:
+def signoff(
+    invocation: Invocation, since: str | None, everything: bool, seat: str | None, force: bool, ref: str | None
+) -> int:
     """Sign off the trims that `scan` reports, and commit."""
+    from trimreview.inbox.elsewhere import unpushed_warnings
+
     scope = invocation.scope(since, everything, seat)
     try:
-        with invocation.review() as review:
+        with invocation.review(ref) as review:
             review.session.recover()
-            report = review.session.final_report(scope, review.progress)
+            report = review.report(scope)
             for warning in (*report.narrowings, *(report.opinions.warnings if report.opinions else ())):
                 click.echo(visible(str(warning)), err=True)
-            outcome = review.session.sign_off(scope, report, force=force)
+            outcome = review.sign_off(force=force)
+            unseen = unpushed_warnings(review.session)
     except NothingToSignOff:
         click.echo("Nothing to sign off.")
         return 0
@@ -90,4 +122,6 @@ def signoff(invocation: Invocation, since: str | None, everything: bool, seat: s
         click.echo(f"Not signed off. {question} See `trimreview scan`, or add --force.", err=True)
         return ATTENTION
     _say(outcome)
+    for warning in unseen:
+        click.echo(visible(warning))
     return 0

@@ -8,10 +8,12 @@ import click
 
 from trimreview.cli.root import (
     ERROR,
+    FORMATS,
     Invocation,
     exit_status,
     print_lines,
     range_options,
+    ref_option,
     root,
 )
 from trimreview.errors import TrimreviewError
@@ -20,14 +22,14 @@ from trimreview.wording import visible
 if TYPE_CHECKING:
     from trimreview.review.scope import Scope
 
-format_option = click.option(
-    "--format", "form", type=click.Choice(["text", "json", "markdown"]), default="text", help="Default: text."
-)
+format_option = click.option("--format", "form", type=FORMATS, default="text", help="Default: text.")
 
 
 @root.command()
 @range_options
 @click.option("--commit", "commits", metavar="REV", multiple=True, help="Only this commit. May be repeated.")
+@ref_option
+@click.option("--top", metavar="N", type=click.IntRange(min=1), help="Show only the N likeliest losses.")
 @format_option
 @click.pass_obj
 def scan(
@@ -36,35 +38,41 @@ def scan(
     everything: bool,
     seat: str | None,
     commits: tuple[str, ...],
+    ref: str | None,
+    top: int | None,
     form: str,
 ) -> int:
     """Report what the trims dropped. Writes nothing."""
     try:
-        return print_scan(invocation, invocation.scope(since, everything, seat, commits), form)
+        return print_scan(invocation, invocation.scope(since, everything, seat, commits), form, ref, top)
     except TrimreviewError as error:
         if form == "json":
             click.echo(json.dumps({"version": 1, "problems": [str(error)], "trims": []}))
         raise
 
 
-def print_scan(invocation: Invocation, scope: "Scope", form: str) -> int:
+def print_scan(
+    invocation: Invocation, scope: "Scope", form: str, ref: str | None = None, top: int | None = None
+) -> int:
     if form == "json":
-        with invocation.review() as review:
+        with invocation.review(ref) as review:
             found = review.scan(since=scope.since, all=scope.everything, commits=scope.commits, seat=scope.seat)
-        click.echo(found.as_json())
+        click.echo((found.with_only(found.open_flags[:top]) if top else found).as_json())
         return exit_status(bool(found.problems), bool(found.open_flags))
 
+    from trimreview.inbox.elsewhere import with_warnings_of_elsewhere
     from trimreview.reports import scan as reports
 
-    with invocation.review() as review:
+    with invocation.review(ref) as review:
         session = review.session
-        report = session.final_report(scope, review.progress)
-        ids = session.ids(scope, [*report.open_flags, *report.notices, *report.cleared], review.progress)
+        report = with_warnings_of_elsewhere(session, review.report(scope))
+        shown = [*report.open_flags, *report.postponed, *report.notices, *report.cleared]
+        ids = session.ids(scope, shown, review.progress)
         overview, caps = session.overview(), session.cap_usage()
     if form == "markdown":
-        click.echo(reports.as_markdown(report, ids, overview, caps))
+        click.echo(reports.as_markdown(report, ids, overview, caps, top))
     else:
-        print_lines(reports.as_text(report, ids, overview, caps))
+        print_lines(reports.as_text(report, ids, overview, caps, top))
     return exit_status(bool(report.problems), bool(report.open_flags))
 
 
@@ -76,6 +84,7 @@ def audit(invocation: Invocation, form: str) -> int:
     from trimreview.reports import audit as reports
 
     with invocation.review() as review:
+        review.session.refresh()
         result = review.session.audit(review.progress)
     if form == "json":
         click.echo(json.dumps(reports.as_json(result)))

@@ -3,7 +3,7 @@
 import sys
 import time
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,13 +12,14 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 import trimreview
-from trimreview.errors import TrimreviewError
+from trimreview.errors import NoPlaces, NotARepository, TrimreviewError
 from trimreview.wording import count, visible
 
 if TYPE_CHECKING:
     from rich.text import Text
 
     from trimreview.api import Review
+    from trimreview.git.place import Place
     from trimreview.review.progress import Progress
     from trimreview.review.scope import Scope
 
@@ -38,13 +39,15 @@ class Invocation:
     seat: str | None
 
     @contextmanager
-    def review(self) -> Iterator["Review"]:
+    def review(self, ref: str | None = None) -> Iterator["Review"]:
         """Print after leaving it, when the progress line has been cleared."""
         review = None
         try:
             with (
                 progress_line() as progress,
-                trimreview.open_review(self.folder, config=self.config, ask=self.ask, progress=progress) as review,
+                trimreview.open_review(
+                    self.folder, config=self.config, ask=self.ask, ref=ref, progress=progress
+                ) as review,
             ):
                 yield review
         finally:
@@ -58,6 +61,8 @@ class Invocation:
 
 
 seat_option = click.option("--seat", metavar="NAME", help="Only this seat's files.")
+ref_option = click.option("--ref", metavar="REF", help="This branch, in place of the one that is checked out.")
+FORMATS = click.Choice(["text", "json", "markdown"])
 
 
 def range_options(command: _Command) -> _Command:
@@ -80,15 +85,26 @@ def range_options(command: _Command) -> _Command:
 def root(context: click.Context, /, **options: Any) -> int:
     """Review what AI agents trimmed from their handoff, task and memory files.
 
-    With no command, opens the review. Exit status: 0 all is well, 1 something needs attention, 2 an error or a
-    refusal.
+    With no command, opens the review or, outside a repository, the inbox. Exit status: 0 all is well, 1
+    something needs attention, 2 an error or a refusal.
     """
     context.obj = invocation = Invocation(**options)
     if context.invoked_subcommand:
         return 0
     if not has_terminal():
-        raise TrimreviewError("The review needs a terminal. For a report, run `trimreview scan`.")
-    return open_app(invocation)
+        raise TrimreviewError("The review needs a terminal. For a report, run `trimreview scan` or `trimreview inbox`.")
+    from trimreview.inbox.places import listed_places
+
+    try:
+        return open_app(invocation)
+    except NotARepository as error:
+        if invocation.folder != Path():
+            raise
+        try:
+            places = listed_places()
+        except NoPlaces as empty:
+            raise TrimreviewError(f"{error} {empty}") from error
+    return open_app(invocation, places)
 
 
 def exit_status(has_problems: bool, needs_attention: bool) -> int:
@@ -101,18 +117,21 @@ def has_terminal() -> bool:
     return sys.stdin.isatty() and sys.stdout.isatty()
 
 
-def open_app(invocation: Invocation) -> int:
-    from trimreview.tui.worker import ReviewWorker
+def open_app(invocation: Invocation, places: "Sequence[Place]" = (), *, fetching: bool = False) -> int:
+    """With no places, the repository at hand, its branches and its memory."""
+    from trimreview.config.ask import load_ask
+    from trimreview.git.place import Place
+    from trimreview.git.write.signals import finish_before_exit
+    from trimreview.tui.workers import Workers
 
-    scope = invocation.scope(None, False, None)
+    scope, ask = invocation.scope(None, False, None), load_ask(invocation.ask)
     sys.setswitchinterval(0.001)  # or a scan would make the screen wait at each of its reads and writes
-    with trimreview.open_review(invocation.folder, config=invocation.config, ask=invocation.ask) as review:
-        review.session.check(scope)
-        with ReviewWorker(review.session, scope) as worker:
-            from trimreview.tui.run import run_app  # the worker is already scanning
+    here = Place(invocation.folder, config=invocation.config)
+    with finish_before_exit(), Workers(places, scope, ask) if places else Workers.around(here, scope, ask) as workers:
+        from trimreview.tui.run import run_app  # the first place is already being scanned
 
-            status = run_app(worker)
-    for failure, times in (failures := Counter(worker.unseen_failures())).items():
+        status = run_app(workers, fetching=fetching)
+    for failure, times in (failures := Counter(workers.unseen_failures())).items():
         click.echo(visible(f"trimreview: {count(times, 'decision')} not made. {failure}"), err=True)
     if status > ERROR:  # a signal ended it
         return status

@@ -1,10 +1,10 @@
 """Which model gives a second opinion. Only the operator can say: no file of a repository is read for it."""
 
 import os
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from trimreview.config.loading import read_user_ask, user_config
+from trimreview.config.user import edit_user_config, read_user_ask
 from trimreview.errors import ConfigError
 
 TOOLS = ("claude", "codex", "llm")
@@ -19,6 +19,7 @@ class Ask:
     budget: int = 40  # requests in one run
     timeout: int = 180  # seconds for one request
     size: int = 30_000  # characters in one request
+    sent: list[str] = field(default_factory=list, compare=False, repr=False)  # so that all places share one budget
 
     @property
     def spec(self) -> str:
@@ -53,12 +54,6 @@ def ask_for(spec: str) -> Ask:
 
 def save_ask(spec: str) -> Path:
     """Add it to the user's own config, and leave what is there as it was written."""
-    import tomli_w
+    import tomlkit
 
-    file = user_config()
-    text = file.read_bytes() if file.is_file() else b"version = 1\n"
-    if b"[ask]" in text or read_user_ask():
-        raise ConfigError(f'{file} already has an [ask] table. To keep this model, write with = "{spec}" in it.')
-    file.parent.mkdir(parents=True, exist_ok=True)
-    file.write_bytes(text + b"\n" + tomli_w.dumps({"ask": {"with": spec}}).encode())
-    return file
+    return edit_user_config(lambda document: document.setdefault("ask", tomlkit.table()).update({"with": spec}))

@@ -10,8 +10,6 @@ from pathlib import Path, PurePosixPath
 from reprlib import repr as brief
 from typing import Any, NoReturn, TypeVar
 
-from platformdirs import user_config_path
-
 from trimreview.config.caps import UNITS, Cap
 from trimreview.config.globs import is_glob
 from trimreview.config.model import Config, Judging, Role, Seat
@@ -23,16 +21,14 @@ from trimreview.record.items import fold
 CONFIG_NAME = ".trimreview.toml"
 FORMAT_VERSION = 1
 CUE_GROUPS = ("obligation", "lesson", "goal", "reason", "done")
-_USER_TABLES = ("memory", "ask")
-_LEAST_ASK_LIMITS = {"budget": 0, "timeout": 1, "size": 5000}
 _MOST_BYTES = 2**20
-_CONTROL = re.compile(r"[\x00-\x1f\x7f]")
+CONTROL = re.compile(r"[\x00-\x1f\x7f]")
 _T = TypeVar("_T")
 
 
 def read_config(path: Path, root: Path, *, trusted: bool, data: bytes | None = None) -> Config:
     """`data` stands for the file. Only a trusted one, which the repository did not bring, may name outside memory."""
-    checker = _Checker(path, root, trusted)
+    checker = Checker(path, root, trusted)
     top = checker.load(("seat", "judging"), data)
     tables = checker.expect(top.get("seat", []), list, "seat", "write each seat as [[seat]]")
     seats = tuple(checker.seat(table, number) for number, table in enumerate(tables, 1))
@@ -43,44 +39,11 @@ def read_config(path: Path, root: Path, *, trusted: bool, data: bytes | None = N
     return Config(seats, judging, tuple(checker.outside), str(path) if seats else None)
 
 
-def user_config() -> Path:
-    return user_config_path("trimreview") / "config.toml"
-
-
-def read_user_ask() -> dict[str, Any]:
-    """The `[ask]` table of the user's own config."""
-    if not (path := user_config()).is_file():
-        return {}
-    checker = _Checker(path, path.parent, trusted=True)
-    table = checker.table(checker.load(_USER_TABLES).get("ask", {}), "ask", ("with", *_LEAST_ASK_LIMITS))
-    checker.expect(table.get("with", ""), str, "ask.with", 'write a text, such as "claude"')
-    for name, least in _LEAST_ASK_LIMITS.items():
-        if type(value := table.get(name, least)) is not int or value < least:
-            checker.fail(f"ask.{name}", f"{brief(value)} does not fit here; write a whole number, {least} or more")
-    return table
-
-
-def read_user_memory(path: Path, root: Path) -> tuple[str, ...]:
-    """The outside memory that the user's own config names for this repository."""
-    checker = _Checker(path, root, trusted=True)
-    table = checker.load(_USER_TABLES).get("memory", {})
-    table = checker.expect(table, dict, "memory", 'write [memory], then "/a/repository" = ["glob"]')
-    found: list[str] = []
-    for folder, value in table.items():
-        key = f'memory."{folder}"'
-        if _CONTROL.search(folder) or not folder.startswith(("/", "~")):
-            checker.fail(key, 'this is no full path. Write "/a/repository" or "~/repository"')
-        globs = checker.written_paths(value, key)
-        if os.path.realpath(_expand_home(folder)) == os.path.realpath(root):
-            found += map(checker.absolute, globs)
-    return tuple(found)
-
-
-def _expand_home(path: str) -> str:
+def expand_home(path: str) -> str:
     return os.path.expanduser(path)  # noqa: PTH111 - pathlib's raises for an unknown user
 
 
-class _Checker:
+class Checker:
     """Checks each value, and names the file, the key and the fix when one is wrong."""
 
     def __init__(self, path: Path, root: Path, trusted: bool) -> None:
@@ -158,13 +121,13 @@ class _Checker:
         """Paths in one spelling. A folder stands for all that is in it."""
         paths = []
         for written in self.strings(value, key):
-            if _CONTROL.search(written):
+            if CONTROL.search(written):
                 self.fail(key, f"{written!r} holds a control character. Put / between folders, not a backslash")
             paths.append(str(PurePosixPath(re.sub("/$", "/**", written.replace("\\", "/")))))
         return paths
 
     def absolute(self, pattern: str) -> str:
-        return str(Path(glob.escape(str(self.root)), _expand_home(pattern)))
+        return str(Path(glob.escape(str(self.root)), expand_home(pattern)))
 
     def paths(self, value: object, key: str, may_be_outside: bool) -> tuple[str, ...]:
         inside = []

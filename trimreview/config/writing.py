@@ -6,7 +6,6 @@ from dataclasses import asdict
 from os.path import commonpath
 from typing import Any
 
-import tomli_w
 import tomlkit
 
 from trimreview.config.caps import Cap
@@ -18,13 +17,13 @@ USUAL_CAPS = {"handoff": Cap(lines=50, width=120), "tasks": Cap(bytes=8192), "me
 
 def format_config(seats: Collection[Seat], *, usual_caps: bool = False) -> str:
     def pairs(table: dict[str, Any]) -> str:
-        return ", ".join(tomli_w.dumps({key: value}).strip() for key, value in table.items())
+        return ", ".join(tomlkit.dumps({key: value}).strip() for key, value in table.items())
 
     text, unset = f"version = {FORMAT_VERSION}\n", asdict(Cap())
     for seat in seats:
         roles = (Role.HANDOFF, Role.TASKS, Role.ARCHIVE, Role.MEMORY, Role.SUMMARIES)
-        table = {"name": seat.name, **{str(role): seat.patterns.get(role, ()) for role in roles}}
-        text += "\n[[seat]]\n" + tomli_w.dumps(table)
+        table = {"name": seat.name, **{str(role): _list(seat.patterns.get(role, ())) for role in roles}}
+        text += "\n[[seat]]\n" + tomlkit.dumps(table)
         if seat.restore_to:
             text += f"restore_to = {{ {pairs({str(role): path for role, path in seat.restore_to.items()})} }}\n"
         text += "\n[seat.caps]\n"
@@ -36,6 +35,12 @@ def format_config(seats: Collection[Seat], *, usual_caps: bool = False) -> str:
             off = "# " if target in usual and not usual_caps else ""
             text += f"{off}{pairs({target: 0}).removesuffix('0')}{{ {pairs(limits)} }}\n"
     return text
+
+
+def _list(patterns: Collection[str]) -> Any:
+    listed = tomlkit.array()
+    listed.extend(patterns)
+    return listed.multiline(len(patterns) > 1)
 
 
 def with_file(text: str, config: Config, path: str, role: Role) -> str:
@@ -54,4 +59,12 @@ def with_file(text: str, config: Config, path: str, role: Role) -> str:
         seat[str(role)] = [*filter(None, [listed]), glob.escape(path)]
     else:
         listed.append(glob.escape(path))
+    return tomlkit.dumps(document)
+
+
+def with_ignored_section(text: str, title: str) -> str:
+    document: Any = tomlkit.parse(text or f"version = {FORMAT_VERSION}\n")
+    judging = document.setdefault("judging", tomlkit.table())
+    listed = judging.get("ignore_sections", [])
+    judging["ignore_sections"] = list(dict.fromkeys([*([listed] if isinstance(listed, str) else listed), title]))
     return tomlkit.dumps(document)

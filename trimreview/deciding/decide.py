@@ -9,12 +9,14 @@ from typing import NamedTuple
 
 from trimreview.deciding.hunks import describe_edit
 from trimreview.errors import Refused
+from trimreview.formats import read_document
+from trimreview.git.repo import OUR_SUBJECT, STORE
 from trimreview.git.write.commit import Edit, commit_planned, identity, recover, repair_index
-from trimreview.record.secrets import looks_secret
+from trimreview.git.write.merge_driver import remove_merge_driver_if_idle
+from trimreview.judging.words import terms
 from trimreview.review.checkout import Checkout
-from trimreview.review.documents import STORE
 from trimreview.review.findings import DECIDED, Finding
-from trimreview.review.ledger import Action, Decision, Ledger, SignedTrim, Target, read_ledger
+from trimreview.review.ledger import Action, Decision, Ledger, SignedTrim, Target, Wording, read_ledger
 from trimreview.wording import count
 
 
@@ -28,20 +30,8 @@ class Outcome(NamedTuple):
 
 def recover_interrupted_write(checkout: Checkout) -> list[str]:
     """Finish or roll back a write that was killed, and repair a decision that an agent's index has lost."""
+    remove_merge_driver_if_idle(checkout.repo)
     return [*recover(checkout.repo), *repair_index(checkout.repo, STORE)]
-
-
-def mark_stale(checkout: Checkout, findings: Sequence[Finding]) -> Outcome:
-    return commit_decision(checkout, Decision(Action.STALE), f"Mark {name_findings(findings)} stale", findings=findings)
-
-
-def close(checkout: Checkout, findings: Sequence[Finding], evidence: str) -> Outcome:
-    if not evidence.strip():
-        raise Refused("Closing needs evidence: a commit, a ticket, or a sentence on how it ended.")
-    if looks_secret(evidence):
-        raise Refused("The evidence looks like a password or key, and would be committed. Word it without that.")
-    decision = Decision(Action.CLOSE, evidence=evidence.strip())
-    return commit_decision(checkout, decision, f"Close {name_findings(findings)}", findings=findings)
 
 
 def commit_decision(
@@ -54,7 +44,7 @@ def commit_decision(
     is_trim: bool = False,
 ) -> Outcome:
     """It decides the `findings`. What the edits delete is excused from review, unless the commit `is_trim`."""
-    decision = replace(decision, items=targets(findings))
+    decision = replace(decision, items=decision.items or targets(findings))
     now, documents = datetime.now(UTC), checkout.documents
     name = f"{now:%Y%m%d-%H%M%S}-{decision.action}-{token_hex(4)}"
     decision = replace(decision, name=name, time=now.isoformat(timespec="seconds"), by=identity(checkout.repo))
@@ -67,18 +57,33 @@ def commit_decision(
         made = tuple(describe_edit(edit.path, text, edit.change(text)) for edit, text in zip(edits, texts, strict=True))
         made = tuple(replace(edit, dropped=()) for edit in made) if is_trim else made
         sequence = 1 + max((earlier.sequence for earlier in ledger.decisions), default=0)
-        stored = replace(decision, sequence=sequence, edits=made).as_json()
+        pinned = _as_written(findings, edits, texts) if decision.action is Action.RESTORE else decision.pinned
+        stored = replace(decision, sequence=sequence, edits=made, pinned=pinned).as_json()
         return [*edits, Edit(decision.path, lambda _: stored)], _message(summary, decision)
 
     commit = commit_planned(checkout.repo, plan)
     return Outcome(commit, summary, decision)
 
 
+def _as_written(findings: Sequence[Finding], edits: Sequence[Edit], texts: Sequence[str | None]) -> tuple[Wording, ...]:
+    """For each restored item, the new passage that holds the most of it."""
+    written = []
+    for edit, text in zip(edits, texts, strict=True):
+        before, after = (read_document(edit.path, version or "") for version in (text, edit.change(text)))
+        written += [(Wording(edit.path, item.key), terms(item.body)) for item in after.missing_from(before)]
+
+    def closest(finding: Finding) -> Wording:
+        own = terms(finding.item.body)
+        return max(written, key=lambda new: (new[0].key == finding.item.key, len(own & new[1])))[0]
+
+    return tuple(dict.fromkeys(map(closest, findings))) if written else ()
+
+
 def _require_undecided(decision: Decision, ledger: Ledger, lapsed: Collection[str]) -> None:
     """Another operator in the same tree may have got there first."""
     if decision.undoes and all(other.name != decision.undoes for other in ledger.in_force):
         raise Refused("That decision has just been undone.")
-    for target in decision.items if decision.action is not Action.SIGNOFF else ():
+    for target in decision.items if decision.action not in (Action.SIGNOFF, Action.PIN) else ():
         for other, decided in ledger.by_key.get(target.key, ()):
             if decided == target and other.action is not Action.SIGNOFF and other.name not in lapsed:
                 raise Refused(f"That item is already decided ({other.action}, by {other.by}). Undo that first.")
@@ -88,14 +93,19 @@ def _message(summary: str, decision: Decision) -> str:
     """Deleted text stays out of it, since that may be a password."""
     subjects: list[Target | SignedTrim] = [*decision.items, *decision.trims]
     sources = dict.fromkeys(f"- {t.path}, trimmed in {t.commit[:10]}" for t in subjects)
-    paragraphs = (f"trimreview: {summary}", "\n".join(list(sources)[:50]), f"Decision: {decision.path}")
+    paragraphs = (OUR_SUBJECT + summary, "\n".join(list(sources)[:50]), f"Decision: {decision.path}")
     return "\n\n".join(filter(None, paragraphs))
 
 
 def targets(findings: Sequence[Finding]) -> tuple[Target, ...]:
     if decided := next((finding for finding in findings if finding.status in DECIDED), None):
         raise Refused(f"That item is already {decided.status}. Undo that first.")
-    return tuple(Target(f.item.key, f.trim.commit.id, f.trim.path, f.trim.seat, f.verdict.kind) for f in findings)
+    return tuple(map(target_of, findings))
+
+
+def target_of(finding: Finding) -> Target:
+    trim = finding.trim
+    return Target(finding.item.key, trim.commit.id, trim.path, trim.seat, finding.verdict.kind, finding.section)
 
 
 def name_findings(findings: Sequence[Finding]) -> str:

@@ -7,9 +7,10 @@ from trimreview.deciding.archiving import archive_edit, removals
 from trimreview.deciding.decide import Outcome, commit_decision, name_findings
 from trimreview.deciding.restoration import Restoration
 from trimreview.errors import NeedsConsent, Refused
-from trimreview.formats import read_document
+from trimreview.formats import can_be_archive, read_document
 from trimreview.git.write.commit import Edit
 from trimreview.git.write.edits import one_per_file
+from trimreview.git.write.merge_driver import add_merge_driver
 from trimreview.judging.index import Index
 from trimreview.judging.recovery import find_recovery
 from trimreview.record.document import Document
@@ -51,6 +52,7 @@ def restore(
     findings = findings or [plan.finding for plan in plans]
     summary = f"Restore {name_findings(findings)} to {', '.join(dict.fromkeys(plan.path for plan in plans))}"
     outcome = commit_decision(checkout, Decision(Action.RESTORE), summary, edits, findings=findings)
+    add_merge_driver(checkout.repo, {plan.path for plan in plans if can_be_archive(plan.path)})
     warning = NEEDS_IMPORT if any(plan.path == BEADS_EXPORT for plan in plans) else ""
     return outcome._replace(cap_use=plans[0].cap_use if len(plans) == 1 else "", warning=warning)
 

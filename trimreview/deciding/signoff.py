@@ -26,6 +26,10 @@ def signable(report: Report) -> Report:
 
 def sign_off(checkout: Checkout, shown: Report, today: Report, *, force: bool = False) -> Outcome:
     """Sign off exactly the trims that were shown, as they stand today, whatever has been committed since."""
+    still_open = {flag.ref for flag in today.open_flags}
+    today = today.with_changed(
+        finding for finding in shown.findings() if finding.is_shared and finding.ref in still_open
+    )
     refs = {reviewed.trim.ref for reviewed in shown.trims}
     report = signable(replace(today, trims=tuple(reviewed for reviewed in today.trims if reviewed.trim.ref in refs)))
     trims, flags = report.trims, [flag for reviewed in report.trims for flag in reviewed.open_flags]
@@ -47,6 +51,7 @@ def sign_off(checkout: Checkout, shown: Report, today: Report, *, force: bool = 
     )
     summary = [f"Sign off {count(len(trims), 'trim')}"]
     summary += [f"waiving {count(len(flags), 'flag')}"] if flags else []
+    summary += [f"keeping {count(len(report.postponed), 'flag')} for the next review"] if report.postponed else []
     summary += [f"with {count(len(report.cleared), 'flag')} cleared by a model"] if report.cleared else []
     summary += [f"accepting {count(len(narrowings), 'change')} to the config"] if narrowings else []
     return commit_decision(checkout, decision, ", ".join(summary), findings=flags)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
+from trimreview.config.loading import CONFIG_NAME
 from trimreview.deciding.checks import require_sound
 from trimreview.deciding.decide import Outcome, commit_decision, name_kinds
 from trimreview.deciding.hunks import take_back
@@ -19,6 +20,8 @@ _UNDOING = {
     Action.STALE: "Undo marking {} stale",
     Action.CLOSE: "Undo closing {}",
     Action.SIGNOFF: "Undo the sign-off",
+    Action.LATER: "Undo keeping {} for the next review",
+    Action.PIN: "Undo pinning {}",
 }
 
 
@@ -38,13 +41,13 @@ def undo_decision(checkout: Checkout, undone: Decision) -> Outcome:
             earlier = checkout.documents.document(edit.path, before.get(edit.path)).lines
             reverse = Edit(edit.path, partial(_taken_back, edit, earlier))
             reverse.change(checkout.document(edit.path).text)
-            edits += [reverse] if checkout.config.listing(edit.path) or edit.created else []
+            edits += [reverse] if checkout.config.listing(edit.path) or edit.created or edit.path == CONFIG_NAME else []
         except (Refused, Unreadable):
             stuck.append(edit.path)
     kinds = name_kinds([target.kind for target in undone.items])
     summary = _UNDOING[undone.action].format(kinds)
     # A restore that was squashed with its trim has left no flag to reopen, so taking it back must raise one.
-    is_trim = any(_was_squashed(checkout, target, before) for target in undone.items)
+    is_trim = bool(edits) and any(_was_squashed(checkout, target, before) for target in undone.items)
     decision = Decision(Action.UNDO, undoes=undone.name)
     outcome = commit_decision(checkout, decision, summary, [] if stuck else edits, is_trim=is_trim)
     left = f"The text was left in {', '.join(stuck)}, where it has been edited since" if stuck else ""
@@ -53,6 +56,8 @@ def undo_decision(checkout: Checkout, undone: Decision) -> Outcome:
 
 def _taken_back(edit: FileEdit, earlier: Sequence[str], text: str | None) -> str | None:
     """Line by line or, where that would break the file, item by item."""
+    if edit.path == CONFIG_NAME:
+        return take_back(edit, text, earlier)
     today = read_document(edit.path, text or "")
     try:
         undone = take_back(edit, text, earlier)

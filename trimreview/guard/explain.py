@@ -60,6 +60,8 @@ def _explain_flag(flag: Finding, home: str) -> Iterator[str]:
     yield f"  {one_line(trim.path)}:{flag.item.start}{commit} {fate} {verdict.kind}: {one_line(flag.item.body, 400)}"
     if is_recovered:
         yield f"    {one_line(flag.note, 400)}{'' if flag.unsafe_copy else ' No commit holds that copy.'}"
+    elif flag.pin:
+        yield f"    {one_line(flag.note, 400)} Keep it whole, or record in the file how it was closed."
     elif not flag.is_open:
         yield f"    {one_line(verdict.why, 400)}"
     if verdict.fate is Fate.WEAKENED and verdict.vanished:

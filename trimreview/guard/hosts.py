@@ -1,24 +1,30 @@
-"""The tools that call the guard at the end of an agent's turn: what each sends, expects, and keeps its hooks in."""
+"""The tools that call the brief and the guard: what each sends, expects, and keeps its hooks in."""
 
 import json
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from trimreview.errors import Refused, TrimreviewError
 
-COMMAND = "trimreview guard --hook claude-stop"
-HOOK_FILES = {
-    "claude": (".claude/settings.json", "Stop"),
-    "codex": (".codex/hooks.json", "Stop"),
-    "gemini": (".gemini/settings.json", "AfterAgent"),
-    "cursor": (".cursor/hooks.json", "stop"),
+_COMMANDS = ("trimreview guard --hook claude-stop", "trimreview brief --hook session-start")
+HOOK_FILES = {  # with the event for each command
+    "claude": (".claude/settings.json", "Stop", "SessionStart"),
+    "codex": (".codex/hooks.json", "Stop", "SessionStart"),
+    "gemini": (".gemini/settings.json", "AfterAgent", "SessionStart"),
+    "cursor": (".cursor/hooks.json", "stop", "sessionStart"),
 }
 
 
-class StopEvent(NamedTuple):
+class HookEvent(NamedTuple):
     host: str
     folder: Path
     is_repeat: bool  # the agent has had its answer, and stops again
+
+    def context(self, text: str) -> dict[str, object]:
+        """The answer at the start of a conversation."""
+        if self.host == "cursor":
+            return {"additional_context": text}
+        return {"hookSpecificOutput": {"hookEventName": "SessionStart", "additionalContext": text}}
 
     def answer(self, text: str, *, blocks: bool) -> dict[str, object]:
         if self.host == "cursor":
@@ -30,32 +36,33 @@ class StopEvent(NamedTuple):
         return {"systemMessage": text, **(for_the_model if self.host == "claude" else {})}
 
 
-def read_event(text: str) -> StopEvent:
+def read_event(text: str) -> HookEvent:
     """Cursor also runs Claude Code's hooks, so the event tells the host."""
     try:
         event = json.loads(text)
         folder = Path(event.get("cwd") or next(iter(event.get("workspace_roots") or ()), "."))
         is_repeat = event.get("stop_hook_active") or event.get("loop_count") or event.get("status") == "aborted"
     except (ValueError, AttributeError, TypeError) as error:
-        raise TrimreviewError("The Stop hook expects its event, a JSON object, on standard input.") from error
-    if "loop_count" in event:
-        return StopEvent("cursor", folder, bool(is_repeat))
+        raise TrimreviewError("A hook expects its event, a JSON object, on standard input.") from error
+    if "loop_count" in event or event.get("hook_event_name") == "sessionStart":
+        return HookEvent("cursor", folder, bool(is_repeat))
     host = "gemini" if event.get("hook_event_name") == "AfterAgent" else "codex" if "turn_id" in event else "claude"
-    return StopEvent(host, folder, bool(is_repeat))
+    return HookEvent(host, folder, bool(is_repeat))
 
 
-def with_hook(host: str, text: str | None) -> str:
-    """A host's settings, with our hook after any others. One that is there already is left as it is."""
-    path, event = HOOK_FILES[host]
-    own: dict[str, Any] = (
-        {"command": COMMAND} if host == "cursor" else {"hooks": [{"type": "command", "command": COMMAND}]}
-    )
+def with_hooks(host: str, text: str | None) -> str:
+    """A host's settings, with our hooks after any others. One that is there already is left as it is."""
+    path, *events = HOOK_FILES[host]
     try:
         settings = json.loads(text or "{}") or ({"version": 1} if host == "cursor" else {})
-        hooks = settings.setdefault("hooks", {}).setdefault(event, [])
-        if text and "trimreview guard" in json.dumps(hooks):
+        for event, command in zip(events, _COMMANDS, strict=True):
+            hooks = settings.setdefault("hooks", {}).setdefault(event, [])
+            if command.partition(" --")[0] not in json.dumps(hooks):
+                hooks.append(
+                    {"command": command} if host == "cursor" else {"hooks": [{"type": "command", "command": command}]}
+                )
+        if text and settings == json.loads(text):
             return text
-        hooks.append(own)
     except (ValueError, AttributeError) as error:
         raise Refused(f"{path} is not plain JSON with lists of hooks ({error}). Add the hook by hand.") from error
     indented = next((line for line in (text or "").split("\n") if line[:1].isspace()), "  ")

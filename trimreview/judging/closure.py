@@ -69,6 +69,17 @@ def is_closed_in(document: Document, task: Item, reader: Reader) -> bool:
     return bool(task.ticked) or (task.shape is Shape.HEADING and section_is_closed(document.items, position, reader))
 
 
+def stands_closed(document: Document, item: Item, reader: Reader) -> bool:
+    """Whether it is ticked, stands among finished work, or is part of a section that is marked as closed."""
+    if is_struck_out(item) or setting_of(item._replace(body=""), None, reader).finished:
+        return item.ticked is not False
+    titles = (
+        at for at, other in enumerate(document.items) if other.shape is Shape.HEADING and other.start <= item.start
+    )
+    nearest = max(titles, default=None)
+    return nearest is not None and section_is_closed(document.items, nearest, reader)
+
+
 def _is_left_open(item: Item, reader: Reader, *, describes_a_task: bool = False) -> bool:
     """What describes a closed task is worded as owed, so there only a plain leftover counts."""
     owed = [s for s in reader.read(item.body).sentences if s.cues & Cue.OBLIGATION and not s.cues & Cue.DONE]

@@ -7,8 +7,9 @@ from trimreview.audit.audit import Audit
 from trimreview.audit.files import FileAudit
 from trimreview.audit.sections import SectionOutcome
 from trimreview.reports import markdown
+from trimreview.review.ledger import Decision
 from trimreview.review.scope import local_time
-from trimreview.wording import count, one_line, visible
+from trimreview.wording import count, first_few, one_line, visible
 
 if TYPE_CHECKING:
     from rich.text import Text
@@ -69,8 +70,13 @@ def lists(audit: Audit) -> dict[str, list[str]]:
             f"{s.path}:{s.line} {one_line(s.text)}" for s in hazards.summary_only
         ],
         "Pointers that lead nowhere": [f"{s.path}:{s.line} names {s.detail}" for s in hazards.dead_pointers],
-        "Decisions and sign-offs": [f"{d.time[:16].replace('T', ' ')} UTC  {d.by} {d.what}" for d in audit.decisions],
+        "Decisions and sign-offs": [_logged(audit, decision) for decision in audit.decisions],
     }
+
+
+def _logged(audit: Audit, decision: Decision) -> str:
+    items = first_few([f"“{one_line(text, 80)}”" for text in audit.decided_by(decision)])
+    return f"{decision.time[:16].replace('T', ' ')} UTC  {decision.by} {decision.what}{f' ({items})' if items else ''}"
 
 
 def _gone(file: FileAudit) -> list[str]:
@@ -92,6 +98,8 @@ def as_json(audit: Audit) -> dict[str, Any]:
     hazards = audit.hazards
     return {
         "version": 1,
+        "repository": str(audit.identity.folder),
+        "ref": audit.identity.ref,
         "problems": audit.report.problems,
         "warnings": audit.report.warnings,
         "files": [_file(file) for file in audit.files],
@@ -99,7 +107,10 @@ def as_json(audit: Audit) -> dict[str, Any]:
         "summary_only": [hazard._asdict() for hazard in hazards.summary_only],
         "ownerless": [hazard._asdict() for hazard in hazards.ownerless],
         "dead_pointers": [hazard._asdict() for hazard in hazards.dead_pointers],
-        "decisions": [{"time": d.time, "by": d.by, "action": d.action, "what": d.what} for d in audit.decisions],
+        "decisions": [
+            {"time": d.time, "by": d.by, "action": d.action, "what": d.what, "items": audit.decided_by(d)}
+            for d in audit.decisions
+        ],
     }
 
 
@@ -137,7 +148,7 @@ def _file(file: FileAudit) -> dict[str, Any]:
 def as_text(audit: Audit, width: int) -> Iterator["Text"]:
     from rich.text import Text
 
-    yield Text("trimreview audit", "bold")
+    yield Text.assemble(("trimreview audit", "bold"), visible(f"  {audit.identity}"))
     busiest = sorted(audit.files, key=lambda file: (-bool(file.near_cap or file.over_cap), -file.deleted_lines))
     busiest = [file for file in busiest[:_MOST_FILES] if file.deleted_lines or file.cap or len(busiest) <= _MOST_FILES]
     for file in (file for file in audit.files if file in busiest):
@@ -161,7 +172,7 @@ def as_markdown(audit: Audit) -> str:
         return "\n".join(f"- {markdown.inline(line)}" for line in lines) or "None."
 
     parts = [
-        "# trimreview audit",
+        f"# trimreview audit: {markdown.inline(audit.identity)}",
         *(f"Warning: {markdown.inline(warning)}" for warning in audit.report.warnings),
         *(f"Problem: {markdown.inline(problem)}" for problem in audit.report.problems),
     ]

@@ -10,7 +10,7 @@ from trimreview.review.cap_usage import CapUsage
 from trimreview.review.findings import Finding, FindingRef, Report, Reviewed, Status
 from trimreview.review.overview import Overview
 from trimreview.review.scope import local_time
-from trimreview.review.trims import Trim
+from trimreview.review.trims import Trim, TrimRef
 from trimreview.wording import count, first_few, one_line, visible
 
 if TYPE_CHECKING:
@@ -39,14 +39,22 @@ def conclusion(report: Report) -> str:
     return f"No open flags in {trims}{aside}." if report.trims else "Nothing to review: no trims in this range."
 
 
-def _with_flags(report: Report) -> list[Reviewed]:
-    """The trim that holds the likeliest loss first."""
-    flagged = (reviewed for reviewed in report.trims if reviewed.open_flags)
-    return sorted(flagged, key=lambda reviewed: -reviewed.open_flags[0].verdict.score)
+def _with_flags(report: Report, top: int | None) -> list[tuple[Reviewed, list[Finding]]]:
+    """Each trim with its flags to show, the one that holds the likeliest loss first."""
+    by_trim: dict[TrimRef, list[Finding]] = {}
+    for flag in report.open_flags[:top] if top else report.queue:
+        by_trim.setdefault(flag.trim.ref, []).append(flag)
+    trims = {reviewed.trim.ref: reviewed for reviewed in report.trims}
+    return [(trims[ref], flags) for ref, flags in by_trim.items()]
 
 
-def _rest_of_rewrite(reviewed: Reviewed) -> Iterator[str]:
-    if more := len(reviewed.open_flags) - len(reviewed.leading_flags):
+def _past_the_top(report: Report, top: int | None) -> Iterator[str]:
+    if top and (more := len(report.open_flags) - top) > 0:
+        yield f"--top {top} leaves out {count(more, 'less likely flag')}."
+
+
+def _rest_of_rewrite(reviewed: Reviewed, top: int | None) -> Iterator[str]:
+    if not top and (more := len(reviewed.open_flags) - len(reviewed.leading_flags)):
         yield f"This is a rewrite, with {count(more, 'less likely flag')}. The app and --format json have them all."
 
 
@@ -76,7 +84,7 @@ def _source(overview: Overview) -> str:
     return f"from {overview.config.source}" if overview.config.source else "detected"
 
 
-def _line(*parts: tuple[str, str] | str) -> "Text":
+def styled_line(*parts: tuple[str, str] | str) -> "Text":
     """One line, even where a path holds a line break."""
     from rich.text import Text
 
@@ -89,71 +97,84 @@ def _flag_lines(flag: Finding, name: str) -> Iterator["Text"]:
 
     verdict, weakened = flag.verdict, flag.verdict.fate is Fate.WEAKENED
     label = (f"{verdict.shown_fate.upper()} {verdict.kind}", "bold yellow" if weakened else "bold red")
-    yield _line("  ", (name, "cyan"), "  ", label, (f"  line {flag.item.start} · {verdict.score:.2f}", "dim"))
+    yield styled_line("  ", (name, "cyan"), "  ", label, (f"  line {flag.item.start} · {verdict.score:.2f}", "dim"))
     text = Text("    " + visible(flag.item.text).replace("\n", "\n    "))
     went = verdict.vanished[:_MOST_RUNS] if weakened else ()
     if went:
         text.highlight_words(went, "underline")
     yield text
-    yield _line((f"    {verdict.why} {flag.note}".rstrip(), "italic"))
+    yield styled_line((f"    {verdict.why} {flag.note}".rstrip(), "italic"))
     if verdict.opinion:
-        yield _line((f"    Model: {verdict.opinion}", "italic"))
+        yield styled_line((f"    Model: {verdict.opinion}", "italic"))
     if went:
-        yield _line((f"    Went: {' … '.join(verdict.vanished)}", "dim"))
+        yield styled_line((f"    Went: {' … '.join(verdict.vanished)}", "dim"))
     for related in verdict.commits[:1]:
-        yield _line((f"    Done? {one_line(str(related), 100)}{related.traces}", "dim"))
+        yield styled_line((f"    Done? {one_line(str(related), 100)}{related.traces}", "dim"))
     for e in verdict.evidence[:1]:
-        yield _line((f"    Nearest: {e.path}:{e.line}  {one_line(e.text, 160)}", "dim"))
+        yield styled_line((f"    Nearest: {e.path}:{e.line}  {one_line(e.text, 160)}", "dim"))
 
 
 def _short_list(
     title: str, remark: str, findings: Sequence[Finding], ids: Ids, reason: Callable[[Finding], str]
 ) -> Iterator["Text"]:
     if findings:
-        yield from (_line(), _line((title, "bold"), (f" {remark}", "dim")))
+        yield from (styled_line(), styled_line((title, "bold"), (f" {remark}", "dim")))
     for finding in findings[:_MOST_LISTED]:
-        yield _line("  ", (ids[finding.ref], "cyan"), f"  {one_line(finding.item.body, 66)}")
-        yield _line((f"    {reason(finding)}", "dim"))
+        yield styled_line("  ", (ids[finding.ref], "cyan"), f"  {one_line(finding.item.body, 66)}")
+        yield styled_line((f"    {reason(finding)}", "dim"))
     if (more := len(findings) - _MOST_LISTED) > 0:
-        yield _line((f"  and {more:,} more, in --format json", "dim"))
+        yield styled_line((f"  and {more:,} more, in --format json", "dim"))
 
 
-def as_text(report: Report, ids: Ids, overview: Overview, caps: Sequence[CapUsage]) -> Iterator["Text"]:
-    yield _line(("trimreview", "bold"), f"  {report.span} · {count(len(report.trims), 'trim')}")
-    yield _line((f"Searched ({_source(overview)})", "dim"))
-    yield from (_line((f"  {seat}", "dim")) for seat in _record_lines(overview))
-    yield from (_line((text, "yellow" if at_risk else "dim")) for text, at_risk in _full_files(caps))
-    yield from (_line((text, "yellow")) for text in _left_out(overview))
-    for reviewed in _with_flags(report):
-        yield from (_line(), _line((_title(reviewed.trim), "bold")))
-        for flag in reviewed.leading_flags:
+def as_text(
+    report: Report, ids: Ids, overview: Overview, caps: Sequence[CapUsage], top: int | None = None
+) -> Iterator["Text"]:
+    yield styled_line(
+        ("trimreview", "bold"), f"  {overview.identity} · {report.span} · {count(len(report.trims), 'trim')}"
+    )
+    yield styled_line((f"Searched ({_source(overview)})", "dim"))
+    yield from (styled_line((f"  {seat}", "dim")) for seat in _record_lines(overview))
+    yield from (styled_line((text, "yellow" if at_risk else "dim")) for text, at_risk in _full_files(caps))
+    yield from (styled_line((text, "yellow")) for text in _left_out(overview))
+    for reviewed, flags in _with_flags(report, top):
+        yield from (styled_line(), styled_line((_title(reviewed.trim), "bold")))
+        for flag in flags:
             yield from _flag_lines(flag, ids[flag.ref])
-        yield from (_line((f"  {text}", "yellow")) for text in _rest_of_rewrite(reviewed))
-    yield from _short_list("Notices", "need no decision", report.notices, ids, lambda n: n.note or n.verdict.why)
-    yield from _short_list("Cleared", "by the model", report.cleared, ids, lambda found: str(found.verdict.opinion))
+        yield from (styled_line((f"  {text}", "yellow")) for text in _rest_of_rewrite(reviewed, top))
+    yield from (styled_line((f"  {text}", "yellow")) for text in _past_the_top(report, top))
+    if not top:
+        yield from _short_list("Kept", "for the next review", report.postponed, ids, lambda found: found.note)
+        yield from _short_list("Notices", "need no decision", report.notices, ids, lambda n: n.note or n.verdict.why)
+        yield from _short_list("Cleared", "by the model", report.cleared, ids, lambda c: str(c.verdict.opinion))
     if report.opinions:
-        yield from (_line(), _line((str(report.opinions), "dim")))
+        yield from (styled_line(), styled_line((str(report.opinions), "dim")))
     if overview.decided_elsewhere:
-        yield from (_line(), _line(("Decided away from your screen", "bold"), (" E in the app reopens them", "dim")))
-    yield from (_line((f"  {decision}", "dim")) for decision in overview.decided_elsewhere[-_MOST_LISTED:])
-    yield from (_line(("Warning: ", "yellow"), warning) for warning in report.warnings)
-    yield from (_line(("Problem: ", "bold red"), problem) for problem in report.problems)
-    yield from (_line(), _line((conclusion(report), "bold")))
+        yield from (
+            styled_line(),
+            styled_line(("Decided away from your screen", "bold"), (" E in the app reopens them", "dim")),
+        )
+    yield from (styled_line((f"  {decision}", "dim")) for decision in overview.decided_elsewhere[-_MOST_LISTED:])
+    yield from (styled_line(("Warning: ", "yellow"), warning) for warning in report.warnings)
+    yield from (styled_line(("Problem: ", "bold red"), problem) for problem in report.problems)
+    yield from (styled_line(), styled_line((conclusion(report), "bold")))
     if report.open_flags:
-        yield _line(("Decide with `trimreview`, or with restore ID, stale ID or close ID --evidence TEXT.", "dim"))
+        yield styled_line(
+            ("Decide with `trimreview`, or with restore ID, stale ID or close ID --evidence TEXT.", "dim")
+        )
 
 
-def as_markdown(report: Report, ids: Ids, overview: Overview, caps: Sequence[CapUsage]) -> str:
+def as_markdown(report: Report, ids: Ids, overview: Overview, caps: Sequence[CapUsage], top: int | None = None) -> str:
     inline = markdown.inline
-    parts = [f"# trimreview: {inline(report.span)}", f"**{conclusion(report)}**"]
+    parts = [f"# trimreview: {inline(overview.identity)}, {inline(report.span)}", f"**{conclusion(report)}**"]
     parts += [inline(str(report.opinions))] if report.opinions else []
     parts += [f"Problem: {inline(problem)}" for problem in report.problems]
     parts += [f"Warning: {inline(warning)}" for warning in report.warnings]
     parts += [f"{'Warning' if at_risk else 'Cap'}: {inline(text)}" for text, at_risk in _full_files(caps)]
     parts += map(inline, _left_out(overview))
-    for reviewed in _with_flags(report):
-        parts += [f"## {inline(_title(reviewed.trim))}", *map(inline, _rest_of_rewrite(reviewed))]
-        for flag in reviewed.leading_flags:
+    parts += _past_the_top(report, top)
+    for reviewed, flags in _with_flags(report, top):
+        parts += [f"## {inline(_title(reviewed.trim))}", *map(inline, _rest_of_rewrite(reviewed, top))]
+        for flag in flags:
             verdict = flag.verdict
             parts += [
                 f"### `{ids[flag.ref]}` {verdict.shown_fate} {verdict.kind}, line {flag.item.start}",
@@ -166,10 +187,10 @@ def as_markdown(report: Report, ids: Ids, overview: Overview, caps: Sequence[Cap
                 parts += [f"Nearest, in {inline(e.path)}, line {e.line}:", markdown.block(e.text)]
     if decisions := overview.decided_elsewhere[-_MOST_LISTED:]:
         parts += ["## Decided away from your screen", "\n".join(f"- {inline(str(each))}" for each in decisions)]
-    if report.notices:
+    if report.notices and not top:
         rows = ((ids[n.ref], n.trim.path, one_line(n.item.body, 200), n.note or n.verdict.why) for n in report.notices)
         parts += ["## Notices", markdown.table(("id", "file", "item", "why"), rows)]
-    if report.cleared:
+    if report.cleared and not top:
         rows = ((ids[c.ref], c.trim.path, one_line(c.item.body, 200), str(c.verdict.opinion)) for c in report.cleared)
         parts += ["## Cleared by the model", markdown.table(("id", "file", "item", "why"), rows)]
     parts += [

@@ -2,20 +2,20 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from trimreview.config.detection.files import is_text
 from trimreview.config.loading import CONFIG_NAME
 from trimreview.config.model import Config
 from trimreview.git.history import History
-from trimreview.git.repo import Repo
+from trimreview.git.place import Place
+from trimreview.git.repo import STORE, Repo
 from trimreview.git.trees import Files
 from trimreview.judging.cues import Reader
 from trimreview.record.document import Document
 from trimreview.review.config_history import with_unaccepted_narrowings_undone
-from trimreview.review.documents import STORE, Documents
+from trimreview.review.documents import Documents
 from trimreview.review.ledger import Ledger, read_ledger
-from trimreview.review.load import load_config
+from trimreview.review.load import load_config, named_config
 
 
 @dataclass(frozen=True)
@@ -30,18 +30,22 @@ class Checkout:
     ledger: Ledger
 
     @classmethod
-    def open(cls, folder: Path, config_file: Path | None = None) -> "Checkout":
-        repo = Repo(folder)
+    def open(cls, place: Place) -> "Checkout":
+        repo = Repo(place)
         history = History(repo, repo.head())
-        return cls.of(repo, history, load_config(repo, history, config_file), is_trusted=bool(config_file))
+        return cls.of(repo, history, load_config(repo, history))
 
     @classmethod
-    def of(cls, repo: Repo, history: History, config: Config, *, is_trusted: bool) -> "Checkout":
-        """A config is trusted if the operator named it."""
+    def of(cls, repo: Repo, history: History, config: Config) -> "Checkout":
+        """A config that the operator named is trusted as it is."""
         documents = Documents(repo, config)
         ledger = _ledger(documents, history.head)
-        if not is_trusted and (wider := with_unaccepted_narrowings_undone(repo, history, ledger, config)) != config:
-            return cls.of(repo, history, wider, is_trusted=True)
+        if (
+            not named_config(repo)
+            and (wider := with_unaccepted_narrowings_undone(repo, history, ledger, config)) != config
+        ):
+            config, documents = wider, Documents(repo, wider)
+            ledger = _ledger(documents, history.head)
         return cls(repo, config, documents, Reader(config.judging.cues), history, ledger)
 
     @property

@@ -64,10 +64,9 @@ def _changes(repo: Repo, history: History) -> Iterator[_Change]:
     if not history.head:
         return
     listed = repo.run("rev-list", "--full-history", f"--max-count={_MOST_CHANGES}", history.head, "--", CONFIG_NAME)
-    if committed := repo.blob_at(history.head, CONFIG_NAME):
+    committed = repo.blob_at(history.head, CONFIG_NAME)
+    if repo.has_work_tree and (committed or os.path.lexists(repo.root / CONFIG_NAME)):
         yield _Change("", history.head, committed, None)
-    elif os.path.lexists(repo.root / CONFIG_NAME):
-        yield _Change("", history.head, None, None)
     for commit in listed.decode().split():
         if parents := history.parents.get(commit):
             old, new = repo.blob_at(parents[0], CONFIG_NAME), repo.blob_at(commit, CONFIG_NAME)

@@ -6,12 +6,13 @@ from functools import lru_cache, partial
 from trimreview.config.model import Role
 from trimreview.errors import Unreadable
 from trimreview.git.history import Change, History
+from trimreview.git.repo import STORE
 from trimreview.git.trees import Files
 from trimreview.judging.context import TrimContext
 from trimreview.judging.index import Entry, Index
 from trimreview.judging.words import Terms, vocabulary
 from trimreview.record.document import Document, line_hashes
-from trimreview.review.documents import STORE, Documents
+from trimreview.review.documents import Documents
 from trimreview.review.file_past import FilePast
 from trimreview.review.ledger import keys_edited
 from trimreview.review.trims import Trim, differences

@@ -8,11 +8,9 @@ from trimreview.config.model import Config
 from trimreview.encoding import decode
 from trimreview.errors import NotFetched, Unreadable
 from trimreview.formats import is_prose_file, read_document
-from trimreview.git.repo import Repo
+from trimreview.git.repo import STORE, Repo
 from trimreview.git.trees import Files, Trees, blob_id
 from trimreview.record.document import Document
-
-STORE = ".trimreview"
 
 
 class Documents:
@@ -28,10 +26,10 @@ class Documents:
         self.document = lru_cache(maxsize=48)(self._document)
 
     def wants(self, path: str) -> bool:
-        return is_prose_file(path) or path.startswith(f"{STORE}/") or bool(self.config.listing(path))
+        return is_prose_file(path) or path.startswith(STORE) or bool(self.config.listing(path))
 
     def files(self, commit: str | None) -> Files:
-        """The record's files, the decisions, and the other documents of the repository."""
+        """The record's files, the decisions, the config, and the other documents of the repository."""
         return self._trees.files(commit) if commit else {}
 
     def hold(self, content: bytes) -> str:

@@ -1,15 +1,15 @@
 """What a review hands to the screen and the commands."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
 from trimreview.config.narrowing import Narrowing
 from trimreview.judging.verdict import Verdict
-from trimreview.record.items import Item
-from trimreview.review.ledger import Start
+from trimreview.record.items import Item, digest, fold
+from trimreview.review.ledger import Decision, Start
 from trimreview.review.trims import Trim, TrimRef
 from trimreview.wording import count
 
@@ -29,6 +29,7 @@ class Status(StrEnum):
     WAIVED = "waived"
     DUPLICATE = "duplicate"
     CLEARED = "cleared"  # a flag that the model took away
+    LATER = "later"  # until the sign-off, after which it is open again
 
 
 REWRITE_FLAGS = 10
@@ -51,10 +52,17 @@ class Finding:
     put_back: bool = False  # and not closed, by that commit
     lapsed: tuple[str, ...] = ()  # the names of its restores that did not last
     copy_gone: bool = False  # it was not flagged because of a copy, and that has gone
+    pin: Decision | None = None  # the pin or the restore that makes any loss of it a flag
+    is_shared: bool = False  # another place has the flag, or the decision
 
     @property
     def ref(self) -> FindingRef:
         return FindingRef(self.trim.ref, self.number)
+
+    @property
+    def section(self) -> str:
+        """A hash of its heading, if it has one below the file's title."""
+        return digest(fold(self.item.headings[-1])) if self.item.headings[1:] else ""
 
     @property
     def is_flag(self) -> bool:
@@ -75,6 +83,7 @@ class Reviewed:
     trim: Trim
     findings: tuple[Finding, ...] | None  # None: not judged yet
     signed_off: bool = False
+    came_back: bool = False  # it was signed off, but one of its items is open again
 
     @property
     def open_flags(self) -> list[Finding]:
@@ -84,7 +93,7 @@ class Reviewed:
     @property
     def is_rewrite(self) -> bool:
         """With so many flags, it is one entry of the queue."""
-        return sum(finding.is_flag for finding in self.findings or ()) >= REWRITE_FLAGS
+        return not self.came_back and sum(finding.is_flag for finding in self.findings or ()) >= REWRITE_FLAGS
 
     @property
     def leading_flags(self) -> list[Finding]:
@@ -104,6 +113,11 @@ class OpinionCount(NamedTuple):
     requests: int
     seconds: float
     dollars: float
+
+    @classmethod
+    def total(cls, counts: Sequence["OpinionCount"]) -> "OpinionCount | None":
+        columns = zip(*counts, strict=True)
+        return cls._make(max(c) if isinstance(c[0], str) else sum(c) for c in columns) if counts else None
 
     def __str__(self) -> str:
         parts = [f"{count(self.answered, 'item')} answered"]
@@ -137,6 +151,17 @@ class Report:
     unread: Mapping[str, Collection[str]] = field(default_factory=dict)  # the problems that can be waived, with blobs
     narrowings: tuple[Narrowing, ...] = ()  # of the config, that no sign-off has accepted
 
+    @classmethod
+    def joined(cls, reports: Sequence["Report"]) -> "Report":
+        """Those of several places, with the span of the first."""
+        return cls(
+            trims=tuple(reviewed for report in reports for reviewed in report.trims),
+            span=next((report.span for report in reports if report.span), ""),
+            opinions=OpinionCount.total([report.opinions for report in reports if report.opinions]),
+            unread={problem: blobs for report in reports for problem, blobs in report.unread.items()},
+            narrowings=tuple(narrowing for report in reports for narrowing in report.narrowings),
+        )
+
     def findings(self) -> Iterator[Finding]:
         return (finding for reviewed in self.trims for finding in reviewed.findings or ())
 
@@ -155,11 +180,30 @@ class Report:
 
     @cached_property
     def notices(self) -> list[Finding]:
-        return by_score(finding for finding in self.findings() if finding.is_notice)
+        unseen = (reviewed for reviewed in self.trims if not reviewed.came_back)
+        return by_score(finding for reviewed in unseen for finding in reviewed.findings or () if finding.is_notice)
 
     @cached_property
     def cleared(self) -> list[Finding]:
         return by_score(finding for finding in self.findings() if finding.status is Status.CLEARED)
+
+    @cached_property
+    def postponed(self) -> list[Finding]:
+        return by_score(finding for finding in self.findings() if finding.status is Status.LATER)
+
+    def with_changed(self, changed: Iterable[Finding]) -> "Report":
+        """With these in place of its own. A trim that came back only for them is signed off again."""
+        by_ref = {finding.ref: finding for finding in changed}
+        touched = {ref.trim for ref in by_ref}
+
+        def revised(reviewed: Reviewed) -> Reviewed:
+            findings = tuple(by_ref.get(finding.ref, finding) for finding in reviewed.findings or ())
+            is_due = any(finding.status in (Status.OPEN, Status.LATER) for finding in findings)
+            return replace(
+                reviewed, findings=findings, signed_off=reviewed.signed_off or (reviewed.came_back and not is_due)
+            )
+
+        return replace(self, trims=tuple(revised(r) if r.trim.ref in touched else r for r in self.trims))
 
     @property
     def unsigned(self) -> tuple[Reviewed, ...]:

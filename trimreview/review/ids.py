@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 
-from trimreview.errors import Refused
+from trimreview.errors import UnknownId
 from trimreview.git.history import History
 from trimreview.record.items import digest
 from trimreview.review.findings import Finding, FindingRef
@@ -39,7 +39,9 @@ def with_ids(store: VerdictStore, history: History, ids: Collection[str], progre
             if not wanted.keys().isdisjoint(_ids(trim.seat, trim.keys, before)):
                 found.update(_named(store, history, trim, before))
     if unknown := [name for name in wanted if name not in found]:
-        raise Refused(f"No item has the id {unknown[0]!r}. `trimreview scan` lists the ids.")
+        raise UnknownId(
+            f"No item has the id {unknown[0]!r}. `trimreview scan` lists the ids; those of another branch need --ref."
+        )
     return [found[name] for name in wanted]
 
 

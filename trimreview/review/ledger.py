@@ -1,8 +1,9 @@
 """Decisions and sign-offs: one immutable file each, which names items by hash and never by their text."""
 
 import json
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
-from dataclasses import asdict, dataclass, fields, is_dataclass
+from dataclasses import asdict, dataclass, field, fields, is_dataclass
 from datetime import datetime
 from enum import StrEnum
 from functools import cached_property, lru_cache
@@ -11,12 +12,13 @@ from typing import Any, NamedTuple, get_args, get_origin
 
 from trimreview.errors import Unreadable
 from trimreview.git.history import Change
+from trimreview.git.repo import STORE
 from trimreview.git.trees import Files
-from trimreview.review.documents import STORE, Documents
+from trimreview.review.documents import Documents
 from trimreview.wording import count
 
 FOLDER = f"{STORE}/decisions/"
-FORMAT_VERSION = 1
+_OFTEN = 3  # stale marks in one section
 
 
 class Action(StrEnum):
@@ -25,6 +27,18 @@ class Action(StrEnum):
     CLOSE = "close"
     SIGNOFF = "signoff"
     UNDO = "undo"
+    LATER = "later"
+    PIN = "pin"
+
+
+SETTLING = (Action.RESTORE, Action.STALE, Action.CLOSE)
+_VERBS = {
+    Action.RESTORE: "restored",
+    Action.STALE: "marked stale",
+    Action.CLOSE: "closed",
+    Action.LATER: "kept for later",
+    Action.PIN: "pinned",
+}
 
 
 @dataclass(frozen=True)
@@ -36,6 +50,15 @@ class Target:
     path: str
     seat: str
     kind: str
+    section: str = field(default="", compare=False)  # a hash of its heading
+
+
+@dataclass(frozen=True)
+class Wording:
+    """One version of an item, and the file that held it."""
+
+    path: str
+    key: str
 
 
 @dataclass(frozen=True)
@@ -101,6 +124,7 @@ class Decision:
     config: str = ""  # the blob of the config that was committed at a sign-off, or "none"
     accepted: tuple[str, ...] = ()  # changes that narrowed the config
     unread: tuple[str, ...] = ()  # the blobs of old versions that could not be read
+    pinned: tuple[Wording, ...] = ()  # the items as a restore wrote them, or as a pin found them
 
     @property
     def path(self) -> str:
@@ -115,6 +139,10 @@ class Decision:
             return datetime.now().timestamp()
 
     @property
+    def who(self) -> str:
+        return self.by.partition(" <")[0]
+
+    @property
     def when(self) -> str:
         return datetime.fromtimestamp(self.seconds).strftime("%a %d %b %Y %H:%M")
 
@@ -125,7 +153,7 @@ class Decision:
         if self.action is Action.SIGNOFF:
             waived = f", waiving {count(len(self.items), 'flag')}" if self.items else ""
             return f"signed off {count(len(self.trims), 'trim')}{waived}"
-        verb = {Action.RESTORE: "restored", Action.STALE: "marked stale", Action.CLOSE: "closed"}[self.action]
+        verb = _VERBS[self.action]
         sources = ", ".join(dict.fromkeys(f"{target.path} at {target.commit[:7]}" for target in self.items))
         return f"{verb} {count(len(self.items), 'item')} from {sources}" + (
             f": {self.evidence}" if self.evidence else ""
@@ -136,7 +164,7 @@ class Decision:
 
     def as_json(self) -> str:
         stated = {name: value for name, value in asdict(self).items() if value}
-        return json.dumps({"version": FORMAT_VERSION, **stated}, indent=1) + "\n"
+        return json.dumps({"version": _format_of(self.action), **stated}, indent=1) + "\n"
 
 
 @dataclass(frozen=True)
@@ -165,12 +193,26 @@ class Ledger:
 
     @cached_property
     def by_key(self) -> dict[str, list[tuple[Decision, Target]]]:
-        """Newest first."""
+        """What settles or waives each item, newest first."""
         found: dict[str, list[tuple[Decision, Target]]] = {}
         for decision in reversed(self.in_force):
-            for target in decision.items:
+            for target in decision.items if decision.action in (*SETTLING, Action.SIGNOFF) else ():
                 found.setdefault(target.key, []).append((decision, target))
         return found
+
+    @cached_property
+    def sections_let_go(self) -> frozenset[str]:
+        """Those from which the operator keeps marking items stale, and has restored none."""
+        sections: dict[Action, Counter[str]] = defaultdict(Counter)
+        for decision in self.in_force:
+            sections[decision.action].update({target.section for target in decision.items if target.section})
+        often = (section for section, times in sections[Action.STALE].items() if times >= _OFTEN)
+        return frozenset(often).difference(sections[Action.RESTORE])
+
+
+def _format_of(action: object) -> int:
+    """Release 0.1.0 reads the older actions, and asks for an upgrade when it meets the others."""
+    return 2 if action in (Action.LATER, Action.PIN) else 1
 
 
 def is_decision(path: str) -> bool:
@@ -192,10 +234,8 @@ def read_ledger(documents: Documents, files: Files) -> Ledger:
 def read_decision(documents: Documents, blob: str) -> Decision:
     try:
         stored = json.loads(documents.text(blob))
-        if stored["version"] != FORMAT_VERSION:
-            raise Unreadable(
-                f"it has format {stored['version']!r}, and this release reads {FORMAT_VERSION}. Upgrade trimreview"
-            )
+        if stored["version"] != _format_of(stored.get("action")):
+            raise Unreadable(f"it has format {stored['version']!r}, which this release cannot read. Upgrade trimreview")
         decision: Decision = _build(Decision, stored)
     except (ValueError, TypeError, KeyError, RecursionError) as error:
         raise Unreadable(f"it is damaged ({error}). Bring back an earlier version from git, or delete it") from error

@@ -1,43 +1,79 @@
 """Load a config: the one that was named, the repository's own, or what can be detected."""
 
+import glob
 import os
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import closing, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from trimreview.config.agent_memory import belongs_to
 from trimreview.config.detection import LOOKED_FOR, detect_seats, left_out
-from trimreview.config.loading import CONFIG_NAME, read_config, read_user_memory, user_config
+from trimreview.config.loading import CONFIG_NAME, read_config
 from trimreview.config.model import Config, Role, Seat
+from trimreview.config.user import Listed, read_places, read_user_memory, user_config
 from trimreview.encoding import decode
-from trimreview.errors import ConfigError, NoRecord, Unreadable
+from trimreview.errors import ConfigError, NoRecord, TrimreviewError, Unreadable
+from trimreview.git.branches import main_folder
 from trimreview.git.history import History
+from trimreview.git.place import Place
 from trimreview.git.repo import Repo
 from trimreview.git.trees import Files, staged_files
 
+FOLDER_CONFIG = "trimreview.toml"  # in a private history's git folder
 _RECENT_COMMITS = 1000
 _LATEST_COMMITS = 100
 
 
-def load_config(repo: Repo, history: History, named: Path | None) -> Config:
-    own = repo.root / CONFIG_NAME
+def load_config(repo: Repo, history: History) -> Config:
+    own, named = repo.root / CONFIG_NAME, named_config(repo)
+    committed = None if repo.has_work_tree or not history.head else repo.blob_at(history.head, CONFIG_NAME)
     if named:
         config = read_config(named, repo.root, trusted=not _is_committed(repo, named))
+    elif committed:
+        config = read_config(own, repo.root, trusted=False, data=repo.read(committed))
     elif own.is_symlink() and not _real(own).is_relative_to(repo.root):
         raise ConfigError(f"{own} is a link that leads outside the repository. Name the file with --config instead.")
     else:
         config = read_config(own, repo.root, trusted=False) if own.exists() or own.is_symlink() else Config(())
-    users = user_config()
-    outside = read_user_memory(users, repo.root) if users.is_file() else ()
     seats = config.seats or _detect(repo, history, ConfigError if named or os.path.lexists(own) else NoRecord)
-    return replace(config, seats=seats, outside_memory=config.outside_memory + outside)
+    return replace(config, seats=seats, outside_memory=config.outside_memory + _outside_memory(repo))
 
 
-def config_stamp(repo: Repo, named: Path | None) -> int:
-    """Changes when the config file is edited, made or removed."""
-    file = named or repo.root / CONFIG_NAME
-    return file.stat().st_mtime_ns if os.path.isfile(file) else 0  # noqa: PTH113 - pathlib's may raise
+def named_config(repo: Repo) -> Path | None:
+    """The one that the operator gave, or that was written for a folder outside git."""
+    is_its_own = repo.is_private and not (repo.root / CONFIG_NAME).exists()
+    return repo.place.config or (repo.git_dir / FOLDER_CONFIG if is_its_own else None)
+
+
+def config_stamp(repo: Repo) -> tuple[int, ...]:
+    """Changes when the config file or the user's own is edited, made or removed."""
+    files = (named_config(repo) or repo.root / CONFIG_NAME, user_config())
+    return tuple(file.stat().st_mtime_ns if os.path.isfile(file) else 0 for file in files)  # noqa: PTH113 - pathlib's may raise
+
+
+def _outside_memory(repo: Repo) -> tuple[str, ...]:
+    """A repository and its listed memory folders are one record, so each is searched for what the other lost."""
+    main, listed = main_folder(repo), read_places()
+    globs = [pattern for root in dict.fromkeys([repo.root, main]) for pattern in read_user_memory(root)]
+    if not repo.is_private:
+        folders = (place.path for place in listed if place.path != main and belongs_to(place, main))
+        return (*globs, *(f"{glob.escape(str(folder))}/**/*.md" for folder in folders))
+    own = next((place for place in listed if place.path == repo.root), Listed(repo.root))
+    owners = {place.path: place.config for place in listed if place != own and belongs_to(own, place.path)}
+    if own.memory_of:
+        owners.setdefault(own.memory_of, None)
+    return (*globs, *(file for folder, config in owners.items() for file in _live_files(Place(folder, config=config))))
+
+
+def _live_files(place: Place) -> list[str]:
+    with suppress(TrimreviewError), closing(Repo(place)) as repo:  # without it, there are only more flags
+        if not repo.is_private:
+            config = load_config(repo, History(repo, repo.head()))
+            return [glob.escape(str(repo.root / path)) for path in staged_files(repo) if config.is_live(path)]
+    return []
 
 
 def detected_seats(repo: Repo, history: History) -> tuple[Seat, ...]:

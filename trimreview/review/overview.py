@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from trimreview.config.model import Config, Role
 from trimreview.review.checkout import Checkout
+from trimreview.review.identity import Identity
 from trimreview.review.ledger import Decision
 from trimreview.review.load import files_left_out
 from trimreview.review.seen import SeenDecisions
@@ -19,6 +20,7 @@ def searched_files(checkout: Checkout) -> FilesBySeat:
 
 @dataclass(frozen=True)
 class Overview:
+    identity: Identity
     config: Config
     searched: FilesBySeat
     left_out: dict[str, Role]  # files that look like part of it
@@ -28,6 +30,7 @@ class Overview:
     def of(cls, checkout: Checkout) -> "Overview":
         config, files = checkout.config, checkout.files
         return cls(
+            Identity.of(checkout.repo),
             config,
             searched_files(checkout),
             files_left_out(checkout.repo, checkout.history, config, files),

@@ -6,6 +6,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from trimreview.git.history import History
+from trimreview.git.repo import OUR_SUBJECT
 from trimreview.judging.cues import Reader
 from trimreview.judging.index import Entry, Index
 from trimreview.judging.recovery import find_recovery
@@ -26,7 +27,7 @@ class Recovered(NamedTuple):
 
 def is_agents_work(history: History, commit: str) -> bool:
     """Our own commits recover nothing: their effect is the decision, which can be undone."""
-    is_ours = history.commit(commit).subject.startswith("trimreview: ")
+    is_ours = history.commit(commit).subject.startswith(OUR_SUBJECT)
     return not (is_ours and any(is_decision(change.path) for change in history.changes(commit)))
 
 

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from trimreview.errors import Unreadable
 from trimreview.git.history import Change, Commit, History
+from trimreview.git.repo import STORE
 from trimreview.judging.matching import Match
 from trimreview.judging.verdict import RelatedCommit
 from trimreview.judging.words import Terms, terms
-from trimreview.review.documents import STORE, Documents
+from trimreview.review.documents import Documents
 from trimreview.review.file_past import FilePast
 
 _IDENTIFIER = re.compile(r"(?a)\b(?:[A-Za-z]\w*_\w+|[A-Za-z][a-z0-9]+[A-Z]\w+|\w{4,}(?=\(\)))|(?<=`)--\w[\w-]{3,}")

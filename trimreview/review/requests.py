@@ -5,14 +5,14 @@ from itertools import islice
 
 from trimreview.asking.evidence import Asked, Example, TrimEvidence
 from trimreview.asking.request import Request
+from trimreview.git.repo import STORE
 from trimreview.judging.context import TrimContext
 from trimreview.judging.index import Entry, Index
 from trimreview.judging.pointers import file_pointers
 from trimreview.record.document import Document
 from trimreview.record.items import Item
 from trimreview.review.checkout import Checkout
-from trimreview.review.documents import STORE
-from trimreview.review.ledger import Action, read_ledger
+from trimreview.review.ledger import SETTLING, read_ledger
 from trimreview.review.trims import Trim, differences
 from trimreview.review.verdict_store import VerdictStore
 
@@ -56,7 +56,7 @@ def _past_decisions(checkout: Checkout, trim: Trim) -> Iterator[Example]:
     """Newest first. Only those made before the trim count, or each decision would change every request."""
     documents, history = checkout.documents, checkout.history
     for decision in reversed(read_ledger(documents, documents.files(trim.parent)).in_force):
-        for target in decision.items if decision.action is not Action.SIGNOFF else ():
+        for target in decision.items if decision.action in SETTLING else ():
             for parent in history.parents.get(target.commit, ())[:1]:
                 before = documents.readable(target.path, documents.files(parent).get(target.path))
                 if item := next((item for item in (before.items if before else ()) if item.key == target.key), None):

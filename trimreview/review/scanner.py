@@ -10,6 +10,8 @@ from trimreview.review.cache_warmer import CacheWarmer
 from trimreview.review.checkout import Checkout
 from trimreview.review.findings import Finding, Report, Reviewed
 from trimreview.review.ledger import Start
+from trimreview.review.pins import Pins
+from trimreview.review.postponed import Postponed
 from trimreview.review.progress import Progress
 from trimreview.review.scope import Range, Scope
 from trimreview.review.second_look import SecondLook
@@ -40,16 +42,19 @@ class Scanner:
         seat = checkout.config.seat(scope.seat) if scope.seat else None
         commits, span = self._range(checkout, scope)
         second_look = SecondLook(checkout, today, commits, scope)
-        outline = Report((), span, ranges.start_of(history, commits), narrowings=checkout.config.narrowings)
+        pins, postponed, shared = Pins(checkout, self._store), Postponed(checkout), history.ancestors(scope.after or ())
+        narrowings = tuple(narrowing for narrowing in checkout.config.narrowings if narrowing.commit not in shared)
+        outline = Report((), span, ranges.start_of(history, commits), narrowings=narrowings)
         problems = range_problems(checkout, commits)
         warnings = list(record_warnings(checkout, second_look.reverts))
         trims: list[Reviewed] = []
-        opinions, commits = self.opinions, second_look.commits
+        opinions, commits = self.opinions, [commit for commit in second_look.commits if commit not in shared]
         if opinions:
             opinions.collect()
 
         def revise(findings: Sequence[Finding]) -> list[Finding]:
-            return with_gone_copies(opinions.apply(findings) if opinions else findings, today)
+            flagged = pins.as_flags(postponed.as_flags(opinions.apply(findings) if opinions else findings))
+            return with_gone_copies(flagged, today)
 
         def report() -> Report:
             resolved = second_look.sift(with_statuses(checkout, trims, today, untracked.holding))
@@ -82,6 +87,12 @@ class Scanner:
         self._store.cache.save()
         yield report()
 
+    def unsigned(self, checkout: Checkout, scope: Scope) -> int:
+        """How many trims wait for a sign-off. None is judged."""
+        commits, _ = self._range(checkout, scope)
+        signoffs = ranges.SignOffs(checkout.ledger, checkout.history, checkout.documents, commits)
+        return sum(not signoffs.cover(trim) for commit in commits for trim in self._trims(checkout, commit, scope))
+
     def earliest_start(self, checkout: Checkout, scope: Scope, shown: Start | None) -> Start:
         """Where a first sign-off begins. However narrow it is, it drops nothing that a plain review would show."""
         seats = [seat.name for seat in checkout.config.seats] if scope.seat else []
@@ -103,6 +114,9 @@ class Scanner:
             return ranges.since(history, scope.since)
         if scope.everything:
             return Range(history.ids, "the whole history")
+        if scope.after is not None:
+            shared = history.ancestors(scope.after)
+            return Range([commit for commit in history.ids if commit not in shared], "since the branch began")
         if checkout.ledger.has_begun:
             return Range(ranges.commits_from(history, checkout.ledger.starts), "since the last sign-off")
         starts = [self._first(checkout, scope), *checkout.ledger.starts]
@@ -116,9 +130,7 @@ class Scanner:
 
 
 def checkout_for(checkout: Checkout, scope: Scope) -> Checkout:
-    """One whose history has the scope's branch and commits."""
-    if scope.ref:
-        checkout = checkout.at(*named_commits(checkout, [scope.ref]))
+    """One whose history has the scope's commits."""
     return checkout.including(named_commits(checkout, scope.commits))
 
 

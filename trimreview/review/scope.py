@@ -32,7 +32,7 @@ class Scope:
     everything: bool = False
     commits: tuple[str, ...] = ()
     seat: str | None = None
-    ref: str | None = None  # a branch to read in place of HEAD
+    after: tuple[str, ...] | None = None  # for a side branch: the commits at which its own history begins
 
     def __post_init__(self) -> None:
         if sum(map(bool, (self.since, self.everything, self.commits))) > 1:
@@ -110,6 +110,10 @@ def commits_from(history: History, starts: Sequence[Start]) -> list[str]:
 
 def signature(trim: Trim) -> SignedTrim:
     return SignedTrim(trim.commit.id, trim.path, " ".join(sorted({key[:_KEY_PREFIX] for key in trim.keys})))
+
+
+def has_key(signed: SignedTrim, key: str) -> bool:
+    return key[:_KEY_PREFIX] in signed.keys.split()
 
 
 def came_before(trim: Trim, decision: Decision, documents: Documents) -> bool:

@@ -35,7 +35,8 @@ class SecondLook:
         return tuple(r for r in looked_at if not (r.signed_off and self._is_default and r.findings is not None))
 
     def _reopened(self, reviewed: Reviewed) -> Reviewed:
-        if not any(map(self._is_due, reviewed.open_flags)):
+        waiting = (finding for finding in reviewed.findings or () if finding.status in (Status.OPEN, Status.LATER))
+        if not any(map(self._is_due, waiting)):
             return reviewed
         findings = (
             replace(finding, status=Status.CLEAR, note="It was signed off.")
@@ -43,7 +44,7 @@ class SecondLook:
             else finding
             for finding in reviewed.findings or ()
         )
-        return Reviewed(reviewed.trim, tuple(findings), signed_off=False)
+        return Reviewed(reviewed.trim, tuple(findings), came_back=True)
 
     def _is_due(self, finding: Finding) -> bool:
         return (finding.trim.path, finding.item.key) in self._due

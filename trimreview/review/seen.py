@@ -18,9 +18,8 @@ class SeenDecisions:
     """Each is known by its file's content, so an edited one is new. Linked worktrees share a list."""
 
     def __init__(self, checkout: Checkout) -> None:
-        self._checkout, git_dir = checkout, checkout.repo.git_dir
-        shared = git_dir.parent.parent if git_dir.parent.name == "worktrees" else git_dir
-        self._file = user_state_path("trimreview") / f"seen-{digest(str(shared))}.txt"
+        self._checkout = checkout
+        self._file = user_state_path("trimreview") / f"seen-{digest(str(checkout.repo.common_dir))}.txt"
 
     def unseen(self) -> list[Decision]:
         """Oldest first."""

@@ -10,6 +10,7 @@ from trimreview.judging.words import terms
 from trimreview.review.checkout import Checkout
 from trimreview.review.findings import Finding, FindingRef, Reviewed, Status
 from trimreview.review.ledger import Action, Decision
+from trimreview.review.postponed import Postponed
 from trimreview.review.scope import came_before
 from trimreview.review.today import Today, only_copy
 
@@ -59,14 +60,15 @@ def _decision_on(finding: Finding, checkout: Checkout, ignored: Collection[str] 
             return decision, True
     for decision, target in candidates:
         rewritten = target.commit not in checkout.history.age and target.path == trim.path
-        silenced = decision.action is Action.STALE and flagged
+        is_pinned_since = finding.pin and finding.pin.sequence > decision.sequence
+        silenced = decision.action is Action.STALE and flagged and not is_pinned_since
         if silenced or ((rewritten or flagged) and came_before(trim, decision, checkout.documents)):
             return decision, rewritten or silenced
     return None, False
 
 
 def describe(decision: Decision) -> str:
-    who = decision.by.partition(" <")[0]
+    who = decision.who
     written = ", ".join(edit.path for edit in decision.edits if edit.wrote)
     match decision.action:
         case Action.RESTORE:
@@ -96,6 +98,7 @@ class _Resolver:
         self._wordings = Index()
         self._unfiled: list[Entry] = []
         self._cut_again: dict[FindingRef, str] = {}
+        self._postponed = Postponed(checkout)
 
     def resolve(self, findings: Iterable[Finding]) -> list[Finding]:
         """The findings of one trim."""
@@ -127,7 +130,7 @@ class _Resolver:
             finding = self._as_duplicate(finding, earlier) if earlier or decision else self._with_outside_copy(finding)
         if earlier or (flagged and finding.status is not Status.RECOVERED):
             self._remember(finding, earlier or _Loss(finding, decision))
-        return finding
+        return self._postponed.with_status(finding)
 
     def _as_duplicate(self, finding: Finding, earlier: _Loss | None) -> Finding:
         where = proof = ""

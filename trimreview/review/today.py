@@ -3,13 +3,13 @@
 from functools import cached_property
 
 from trimreview.config.model import Role
+from trimreview.git.repo import STORE
 from trimreview.judging.index import Index
 from trimreview.judging.recovery import find_recovery
 from trimreview.judging.verdict import Evidence, Fate, Kind
 from trimreview.judging.words import terms
 from trimreview.record.document import Document
 from trimreview.review.checkout import Checkout
-from trimreview.review.documents import STORE
 from trimreview.review.findings import Finding, Status
 from trimreview.review.ledger import Action, Decision, Watch
 
@@ -48,8 +48,9 @@ class Today:
         """The commit, path and key of each signed-off item that may not be safe any more."""
         ledger = self._checkout.ledger
         watched = (watch for signoff in ledger.signoffs for watch in signoff.watched if not self._proof_stands(watch))
-        restored = (target for d in ledger.in_force if d.name in self._not_written for target in d.items)
-        return {(w.commit, w.path, w.key) for w in watched} | {(t.commit, t.path, t.key) for t in restored}
+        unsettled = (d for d in ledger.in_force if d.name in self._not_written or d.action is Action.LATER)
+        targets = (target for decision in unsettled for target in decision.items)
+        return {(w.commit, w.path, w.key) for w in watched} | {(t.commit, t.path, t.key) for t in targets}
 
     def restore_lasted(self, finding: Finding, decision: Decision) -> bool:
         """If its commit did write the item, whichever commit took it out again is a trim, and answers for that."""

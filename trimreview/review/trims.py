@@ -23,6 +23,7 @@ class TrimRef(NamedTuple):
     commit: str
     path: str
     parent: str
+    place: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,10 +44,11 @@ class Trim:
     new: str | None
     parent: str  # the commit that `old` is from
     keys: tuple[str, ...]  # of the items that it deleted or changed
+    place: str  # its key. Two clones may have the same commit.
 
     @property
     def ref(self) -> TrimRef:
-        return TrimRef(self.commit.id, self.path, self.parent)
+        return TrimRef(self.commit.id, self.path, self.parent, self.place)
 
     @property
     def is_committed(self) -> bool:
@@ -69,7 +71,8 @@ def find_trims(documents: Documents, commit: Commit, parent: str, changes: Colle
         if after := documents.readable(new_path, new):
             ours = keys_edited(documents, changes, path).dropped
             if keys := tuple(item.key for item in _gone(documents, before, after) if item.key not in ours):
-                trims.append(Trim(commit, listing.seat.name, listing.role, path, new_path, old, new, parent, keys))
+                seat, place = listing.seat.name, documents.repo.place.key
+                trims.append(Trim(commit, seat, listing.role, path, new_path, old, new, parent, keys, place))
     return trims
 
 

@@ -2,6 +2,7 @@
 
 import os
 import time
+from contextlib import suppress
 from typing import NamedTuple
 
 from trimreview.errors import Unreadable
@@ -10,6 +11,7 @@ from trimreview.git.trees import Files, blob_id, read_work_file, staged_files, u
 from trimreview.review.checkout import Checkout
 from trimreview.review.findings import Finding, Reviewed
 from trimreview.review.ledger import is_decision
+from trimreview.review.pins import Pins
 from trimreview.review.status import with_statuses
 from trimreview.review.today import Today
 from trimreview.review.trims import PendingCommit, differences, own_trims
@@ -27,6 +29,8 @@ class Pending(NamedTuple):
 
 def work_tree_files(checkout: Checkout) -> Files:
     """The record as it is on disk, new files included, and the other documents as they are staged."""
+    if not checkout.repo.has_work_tree:
+        return checkout.files
     documents, listing = checkout.documents, checkout.config.listing
     files = dict(staged(checkout))
     new = [path for path in untracked_paths(checkout.repo, ignored=False) if documents.wants(path)]
@@ -57,8 +61,9 @@ def judge_pending(checkout: Checkout, store: VerdictStore, files: Files, seat: s
     now, parents = int(time.time()), (head, *_being_merged(checkout))
     history = checkout.including(parents).history
     commit = PendingCommit("pending", parents, now, now, "", "Not committed yet")
+    pins = Pins(checkout, store)
     trims = [
-        Reviewed(trim, store.uncommitted(history, trim, files))
+        Reviewed(trim, tuple(pins.as_flags(store.uncommitted(history, trim, files), files)))
         for trim in own_trims(checkout.documents, history, commit, files, _edits)
         if not seat or checkout.config.seat(seat).lists(trim.path)
     ]
@@ -78,10 +83,10 @@ def _edits(old: Files, new: Files) -> list[Change]:
 
 
 def _being_merged(checkout: Checkout) -> list[str]:
-    try:
-        return (checkout.repo.git_dir / "MERGE_HEAD").read_text(encoding="ascii").split()
-    except FileNotFoundError:
-        return []
+    with suppress(FileNotFoundError):
+        if checkout.repo.has_work_tree:
+            return (checkout.repo.git_dir / "MERGE_HEAD").read_text(encoding="ascii").split()
+    return []
 
 
 def _outside_sparse_checkout(checkout: Checkout) -> set[str]:

@@ -29,7 +29,7 @@ class VerdictStore:
         config = documents.config
         self.documents, self.judge, self.contexts = documents, Judge(config.judging), ContextBuilder(documents)
         roots = [commit for commit, parents in history.parents.items() if not parents]  # deepening moves them
-        self.cache = Cache(repr((str(documents.repo.root), roots, config.seats, config.judging, config.former)))
+        self.cache = Cache(repr((str(documents.repo.common_dir), roots, config.seats, config.judging, config.former)))
         self._work = RelatedWork(documents)
         self.judged = 0  # trims, leaving out those that the cache had
         self._trims: dict[str, list[Trim]] = {}
@@ -42,7 +42,8 @@ class VerdictStore:
             rows = self._cached(
                 f"trims {commit}", lambda: list(map(_pack_trim, trims_of(self.documents, history, commit)))
             )
-            self._trims[commit] = [_unpack_trim(history.commit(commit), row) for row in rows]
+            place = self.documents.repo.place.key
+            self._trims[commit] = [_unpack_trim(history.commit(commit), row, place) for row in rows]
         return self._trims[commit]
 
     def as_committed(self, history: History, trim: Trim) -> tuple[Finding, ...]:
@@ -73,7 +74,7 @@ class VerdictStore:
             self.judged += 1
             return [_pack(*judged) for judged in self._judge(history, trim, self.documents.files(trim.commit.id))]
 
-        return self._cached(f"verdicts {trim.ref}", judge)
+        return self._cached(f"verdicts {_name(trim)}", judge)
 
     def _judge(self, history: History, trim: Trim, files: Files) -> list[tuple[Item, Verdict]]:
         context = self.contexts.build(history, trim, self.documents.files(trim.parent), files)
@@ -88,7 +89,7 @@ class VerdictStore:
     def _recoveries(self, history: History, trim: Trim, flags: Sequence[Finding]) -> list[Recovered | None]:
         if not self._later.can_reach(history, trim.commit.id):
             self._later = LaterWriting(self.documents, history, self.judge.reader)
-        key = f"recoveries {trim.ref} {self._later.latest_work} {[flag.number for flag in flags]}"
+        key = f"recoveries {_name(trim)} {self._later.latest_work} {[flag.number for flag in flags]}"
         if key not in self._recovered:
             self._recovered[key] = self._cached(key, lambda: self._later.recoveries(trim.commit.id, flags))
         return self._recovered[key]
@@ -102,6 +103,11 @@ class VerdictStore:
         return rows
 
 
+def _name(trim: Trim) -> str:
+    """The same in every work tree and branch, which share the cache."""
+    return f"{trim.commit.id} {trim.parent} {trim.path}"
+
+
 def _as_findings(trim: Trim, judged: Sequence[tuple[Item, Verdict]]) -> tuple[Finding, ...]:
     return tuple(
         Finding(trim, number, item, verdict, Status.OPEN if verdict.flagged else Status.CLEAR)
@@ -113,9 +119,9 @@ def _pack_trim(trim: Trim) -> list[Any]:
     return [trim.seat, trim.role, trim.path, trim.new_path, trim.old, trim.new, trim.parent, trim.keys]
 
 
-def _unpack_trim(commit: Commit, row: list[Any]) -> Trim:
+def _unpack_trim(commit: Commit, row: list[Any], place: str) -> Trim:
     seat, role, path, new_path, old, new, parent, keys = row
-    return Trim(commit, seat, Role(role), path, new_path, old, new, parent, tuple(keys))
+    return Trim(commit, seat, Role(role), path, new_path, old, new, parent, tuple(keys), place)
 
 
 def _pack(item: Item, v: Verdict) -> list[Any]:

@@ -1,0 +1,66 @@
+"""A merge driver for one conflict: both sides added lines at the same spot, and one side's were restored.
+
+Git calls it with the base's file, ours and theirs. It exits 1, with nothing written, if there is any other conflict.
+"""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+from trimreview.encoding import decode, encode_like
+from trimreview.formats.task import highest_number
+from trimreview.record.restored import HEADING, has_mark
+
+_MARKER_SIZE = 40  # so that no line of the text is taken for one
+_CONFLICT = re.compile(r"^<{40} .*?\n(.*?)^\|{40} .*?\n(.*?)^={40}\n(.*?)^>{40} .*?\n", re.MULTILINE | re.DOTALL)
+_ID = re.compile(r"^([^\w\n]*(?:\[[ xX]\]\W*)?)([A-Za-z][A-Za-z0-9]{0,9}-|)(\d{1,6})(?=[\]*`]*[\s:.)|])", re.MULTILINE)
+_OWN_HEADING = re.compile(rf"\A\s*#* ?{HEADING}:?\n+")
+
+
+def keep_both(conflicted: str, *, ours_is_pushed: bool) -> str | None:
+    """What was pushed comes first, and keeps its ids."""
+    conflicts = [conflict.groups() for conflict in _CONFLICT.finditer(conflicted)]
+    if not conflicts or any(base or not has_mark(ours + theirs) for ours, base, theirs in conflicts):
+        return None
+
+    def both(conflict: re.Match[str]) -> str:
+        first, second = conflict.group(*((1, 3) if ours_is_pushed else (3, 1)))
+        if HEADING in first:
+            second = _OWN_HEADING.sub("", second)
+        if has_mark(second):
+            return first + _renumbered(second, first, conflicted)
+        return _renumbered(first, second, conflicted) + second  # an agent's task is never renamed
+
+    return _CONFLICT.sub(both, conflicted)
+
+
+def _renumbered(added: str, other: str, whole: str) -> str:
+    """With a new id or list number wherever the other side took the same one."""
+    taken = {found.group(2, 3) for found in _ID.finditer(other)}
+    given = 0
+
+    def free(found: re.Match[str]) -> str:
+        nonlocal given
+        if found.group(2, 3) not in taken:
+            return found[0]
+        given += 1
+        in_use = [int(own[3]) for own in _ID.finditer(added + other) if own[2] == found[2]]
+        highest = max(*in_use, highest_number(found[2], whole) if found[2] else 0)
+        return found[1] + found[2] + str(highest + given).zfill(len(found[3]))
+
+    return _ID.sub(free, added)
+
+
+def main(base: str, ours: str, theirs: str) -> int:
+    command = ["git", "merge-file", "-p", "--diff3", f"--marker-size={_MARKER_SIZE}", "--", ours, base, theirs]
+    conflicted = decode(subprocess.run(command, capture_output=True).stdout)
+    git_dir = Path(subprocess.check_output(["git", "rev-parse", "--absolute-git-dir"], text=True).strip())
+    if (merged := keep_both(conflicted, ours_is_pushed=any(git_dir.glob("rebase-*")))) is None:
+        return 1
+    Path(ours).write_bytes(encode_like(Path(ours).read_bytes(), merged))
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))

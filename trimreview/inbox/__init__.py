@@ -1,0 +1,1 @@
+"""Several places as one review."""

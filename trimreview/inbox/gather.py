@@ -1,0 +1,96 @@
+"""Scan every listed place for a report, several at a time."""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from dataclasses import dataclass, replace
+from threading import Event
+
+from trimreview.config.ask import Ask
+from trimreview.errors import GitError, Interrupted, as_failure
+from trimreview.git.branches import Branches, work_trees
+from trimreview.git.place import Place
+from trimreview.git.remotes import fetch, tracking
+from trimreview.git.write.locks import PATIENCE, lock_problem
+from trimreview.inbox.places import side_places
+from trimreview.inbox.sharing import PlaceReport, without_repeats
+from trimreview.review.findings import Finding, FindingRef, by_score
+from trimreview.review.identity import Identity
+from trimreview.review.progress import Progress
+from trimreview.review.scope import Scope
+from trimreview.session import Session
+
+_AT_ONCE = 4
+
+
+@dataclass(frozen=True)
+class Inbox:
+    places: list[PlaceReport]
+    ids: dict[FindingRef, str]  # of the open flags
+
+    @property
+    def open_flags(self) -> list[Finding]:
+        return by_score(flag for place in self.places for flag in place.report.open_flags)
+
+    @property
+    def problems(self) -> list[str]:
+        return [f"{place.identity}: {problem}" for place in self.places for problem in place.report.problems]
+
+
+def gather(places: Sequence[Place], scope: Scope, ask: Ask | None, progress: Progress, *, fetching: bool) -> Inbox:
+    gatherer = _Gatherer(scope, ask, fetching)
+    found: list[PlaceReport] = []
+    with ThreadPoolExecutor(_AT_ONCE) as pool:
+        try:
+            for done, reports in enumerate(pool.map(gatherer.with_its_sides, places), 1):
+                progress("Scanning places", done, len(places))
+                found += reports
+        finally:
+            gatherer.stopped.set()
+    once = {report.place.key: report for report in sorted(found, key=lambda report: not report.is_side)}
+    shared = without_repeats([r for r in found if once[r.place.key] is r], keep_signed=not scope.is_default)
+    return Inbox([report for report in shared if report.is_shown], gatherer.ids)
+
+
+class _Gatherer:
+    def __init__(self, scope: Scope, ask: Ask | None, fetching: bool) -> None:
+        self._scope, self._ask, self._fetching = scope, ask, fetching
+        self.ids: dict[FindingRef, str] = {}
+        self.stopped = Event()
+
+    def with_its_sides(self, place: Place) -> list[PlaceReport]:
+        return list(self._reports(place, None))
+
+    def _reports(self, place: Place, after: tuple[str, ...] | None) -> Iterator[PlaceReport]:
+        """Whatever goes wrong is that place's problem, and no other's."""
+        known, problems, sides = PlaceReport.unopened(place, is_side=after is not None), [], {}
+        try:
+            self._progress("", 0, 0)
+            with closing(Session(place, self._ask)) as session:
+                known = replace(known, identity=Identity.of(session.repo))
+                problems += _fetch(session) if self._fetching and after is None else []
+                problems += filter(None, [lock_problem(session.repo, PATIENCE)])
+                session.refresh()
+                branches, scope = Branches(session.repo), replace(self._scope, after=after)
+                sides = side_places(session.checkout, branches, work_trees(session.repo)) if after is None else {}
+                report = session.final_report(scope, self._progress)
+                self.ids |= session.ids(scope, report.open_flags, self._progress)
+                upstream = tracking(branches, known.identity.ref)
+                known = replace(known, report=report, ledger=session.checkout.ledger, tracking=upstream)
+        except Exception as error:
+            problems.append(str(as_failure(error)))
+        yield replace(known, report=replace(known.report, problems=(*problems, *known.report.problems)))
+        for side, start in sides.items():
+            yield from self._reports(side, start)
+
+    def _progress(self, activity: str, done: int, total: int) -> None:
+        if self.stopped.is_set():
+            raise Interrupted
+
+
+def _fetch(session: Session) -> list[str]:
+    try:
+        fetch(session.repo)
+    except GitError as error:
+        return [str(error)]
+    return []

@@ -1,0 +1,94 @@
+"""Find the places: those that the operator listed, and each repository's branches with work of their own."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+
+from trimreview.config.agent_memory import belongs_to, memory_folders
+from trimreview.config.detection.files import is_text
+from trimreview.config.user import Listed, read_places
+from trimreview.errors import NoPlaces
+from trimreview.git.branches import Branches, WorkTree, local_branch, main_folder
+from trimreview.git.history import History
+from trimreview.git.place import LOCAL, REMOTE, Place
+from trimreview.git.repo import STORE, Repo
+from trimreview.review.checkout import Checkout
+from trimreview.review.scope import start_of
+
+RECENT_DAYS = 14
+Sides = dict[Place, tuple[str, ...]]  # each with the commits at which its own history begins
+
+
+def listed_places() -> list[Place]:
+    if not (listed := read_places()):
+        raise NoPlaces("The inbox has no places yet. List one with `trimreview repos add PATH`.")
+    return [Place(each.path, config=each.config) for each in listed]
+
+
+def its_memory(repo: Repo) -> list[Place]:
+    """The listed folders that are part of a repository's record."""
+    main = main_folder(repo)
+    return [Place(f.path, config=f.config) for f in read_places() if f.path != main and belongs_to(f, main)]
+
+
+def memory_on_offer(repo: Repo) -> list[tuple[Listed, str]]:
+    """The folders that its agents' tools may be using, and that are not listed, each with the tool's name."""
+    main, listed = main_folder(repo), {place.path for place in read_places()}
+    found = {} if repo.is_private else memory_folders(main)
+    return [(Listed(folder, memory_of=main), tool) for folder, tool in found.items() if folder not in listed]
+
+
+def side_places(checkout: Checkout, branches: Branches, trees: list[WorkTree]) -> Sides:
+    """A commit that several have belongs to the first. Once reviews have begun, none is too old."""
+    ledger, taken = checkout.ledger, set(checkout.history.age)
+    cutoff = min([time.time() - RECENT_DAYS * 24 * 3600, *(signoff.seconds for signoff in ledger.signoffs)])
+    tips = [(place, tip) for place, tip in _tips(checkout, branches, trees, cutoff) if tip not in taken]
+    history, sides = checkout.including(tip for _, tip in tips).history, {}
+    for place, tip in tips:
+        own = _recent_commits(history, tip, taken, cutoff)
+        if place not in sides and any(_may_matter(checkout, history, commit) for commit in own):
+            sides[place] = start_of(history, own).after
+            taken.update(own)
+    for remote in [place.ref for place in sides if place.ref.startswith(REMOTE)]:
+        local = local_branch(remote)  # it takes the decisions, so it must be there to be fast-forwarded
+        if local != checkout.repo.branch():
+            sides.setdefault(branches.place_of(local, trees), (branches.by_ref[local].commit,))
+    return sides
+
+
+def _tips(checkout: Checkout, branches: Branches, trees: list[WorkTree], cutoff: float) -> Iterator[tuple[Place, str]]:
+    """The remote's version of this branch, then the work trees, the local branches and the remotes' branches."""
+    repo, recent = checkout.repo, {ref: branch for ref, branch in branches.by_ref.items() if branch.time >= cutoff}
+    trees = [tree for tree in trees if tree.folder.is_dir()]
+    upstream, checked_out = branches.upstream(repo.branch()), {tree.ref for tree in trees}
+    usual = (f"{LOCAL}main", f"{LOCAL}master")
+
+    def rank(ref: str) -> tuple[bool, ...]:
+        return ref != upstream, ref not in usual, ref not in checked_out, not ref.startswith(LOCAL)
+
+    for ref in sorted(recent, key=rank):
+        yield branches.place_of(ref, trees), recent[ref].commit
+    for tree in trees:
+        if not tree.ref and tree.commit.strip("0"):
+            yield replace(repo.place, folder=tree.folder), tree.commit
+
+
+def _recent_commits(history: History, tip: str, taken: set[str], cutoff: float) -> list[str]:
+    found: set[str] = set()
+    waiting = [tip]
+    while waiting:
+        commit = waiting.pop()
+        if commit not in found and commit not in taken and history.times[commit] >= cutoff:
+            found.add(commit)
+            waiting += history.parents[commit]
+    return sorted(found, key=history.age.__getitem__)
+
+
+def _may_matter(checkout: Checkout, history: History, commit: str) -> bool:
+    """Whether it edits a live file, a decision, the config, or a note that only its own branch may know of."""
+    config = checkout.config
+    return any(
+        path.startswith(STORE)
+        or (old and (config.is_live(path) or (not config.source and is_text(path) and path not in checkout.files)))
+        for path, old, _ in history.changes(commit)
+    )

@@ -1,0 +1,98 @@
+"""One loss is one flag, however many branches of a repository have it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Self, TypeVar
+
+from trimreview.git.place import Place
+from trimreview.git.remotes import Tracking
+from trimreview.review.findings import Finding, Report, Status
+from trimreview.review.identity import Identity
+from trimreview.review.ledger import Action, Ledger
+from trimreview.review.status import describe
+
+
+@dataclass(frozen=True, eq=False)
+class PlaceReport:
+    place: Place
+    identity: Identity
+    report: Report = field(default_factory=Report)
+    ledger: Ledger = field(default_factory=Ledger)
+    tracking: Tracking | None = None
+    is_side: bool = False  # a branch or work tree that was found, and not listed
+
+    @classmethod
+    def unopened(cls, place: Place, *, is_side: bool = False) -> Self:
+        return cls(place, Identity(place.folder, place.folder.name, place.start or place.ref), is_side=is_side)
+
+    @property
+    def unpushed(self) -> int:
+        return len(self.tracking.decisions) if self.tracking else 0
+
+    @property
+    def is_shown(self) -> bool:
+        report = self.report
+        return not self.is_side or bool(report.trims or report.problems or report.needs_sign_off or self.unpushed)
+
+
+_Report = TypeVar("_Report", bound=PlaceReport)
+
+
+def without_repeats(places: Sequence[_Report], *, keep_signed: bool = False) -> list[_Report]:
+    """The first place keeps the flag. Names that two repositories share gain the folder above."""
+    result: list[_Report] = []
+    for at, own in enumerate(places):
+        earlier, later = (
+            [other for other in group if _are_related(own, other)] for group in (result, places[at + 1 :])
+        )
+        report = own.report
+        if earlier or later:
+            report = report.with_changed(filter(None, (_as_repeat(f, earlier, later) for f in report.open_flags)))
+            report = _signed_elsewhere(report, [*earlier, *later] if own.is_side else [], keep_signed=keep_signed)
+        result.append(replace(own, report=report, identity=_told_apart(own.identity, places)))
+    return result
+
+
+def _are_related(one: PlaceReport, other: PlaceReport) -> bool:
+    return bool(one.identity.repository) and one.identity.repository == other.identity.repository
+
+
+def _as_repeat(flag: Finding, earlier: Sequence[PlaceReport], later: Sequence[PlaceReport]) -> Finding | None:
+    """What a later branch restored may never be merged, so it settles nothing here."""
+    key, trim = flag.item.key, flag.trim
+    notes = [
+        f"On {other.identity.branch}, {describe(decision)}"
+        for others, actions in ((earlier, tuple(Action)), (later, (Action.STALE, Action.CLOSE)))
+        for other in others
+        for decision, target in other.ledger.by_key.get(key, ())
+        if decision.action in actions and not flag.pin and decision.name not in flag.lapsed
+        if target.commit == trim.commit.id or (target.path == trim.path and trim.commit.authored <= decision.seconds)
+    ]
+    notes += [
+        f"It is flagged on {other.identity.branch}."
+        for other in earlier
+        if any(same.item.key == key for same in (*other.report.open_flags, *other.report.postponed))
+    ]
+    return replace(flag, status=Status.DUPLICATE, is_shared=True, proof="", note=notes[0]) if notes else None
+
+
+def _signed_elsewhere(report: Report, others: Sequence[PlaceReport], *, keep_signed: bool) -> Report:
+    """A trim may have been signed off while it belonged to another branch."""
+    signed = {(t.commit, t.path) for other in others for signoff in other.ledger.signoffs for t in signoff.trims}
+    trims = (
+        replace(reviewed, signed_off=True)
+        if (reviewed.trim.commit.id, reviewed.trim.path) in signed
+        and reviewed.findings is not None
+        and not any(finding.status in (Status.OPEN, Status.LATER) for finding in reviewed.findings)
+        else reviewed
+        for reviewed in report.trims
+    )
+    return replace(report, trims=tuple(r for r in trims if keep_signed or not r.signed_off or r.findings is None))
+
+
+def _told_apart(identity: Identity, places: Sequence[PlaceReport]) -> Identity:
+    namesakes = {other.identity.repository for other in places if other.identity.name == identity.name}
+    if len(namesakes) == 1 or not identity.repository:
+        return identity
+    above = identity.folder.parent if identity.is_private else identity.repository.parent.parent
+    return identity._replace(name=f"{above.name}/{identity.name.rpartition('/')[2]}")

@@ -1,0 +1,139 @@
+"""The report that `inbox` prints: a digest of one screen, or JSON."""
+
+import shlex
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from trimreview.inbox.elsewhere import unpushed_warning
+from trimreview.inbox.gather import Inbox
+from trimreview.inbox.sharing import PlaceReport
+from trimreview.reports import markdown
+from trimreview.reports.scan import styled_line
+from trimreview.review.findings import Finding, by_score
+from trimreview.wording import count, one_line
+
+if TYPE_CHECKING:
+    from rich.text import Text
+
+_MOST_FLAGS, _MOST_PLACES, _MOST_NOTES = 5, 10, 3
+_HEADER = ("place", "trims", "open", "remote")
+
+
+def conclusion(inbox: Inbox) -> str:
+    flags, places = count(len(inbox.open_flags), "open flag"), count(len(inbox.places), "place")
+    trims = sum(len(place.report.trims) for place in inbox.places)
+    if inbox.problems:
+        return f"Incomplete: {count(len(inbox.problems), 'problem')}. {flags} in what could be read."
+    if inbox.open_flags:
+        return f"{flags} in {count(trims, 'trim')}, across {places}."
+    if any(place.report.needs_sign_off for place in inbox.places):
+        return f"No open flags in {count(trims, 'trim')}, across {places}. The review waits for a sign-off."
+    return f"Nothing to review in {places}."
+
+
+def _rows(inbox: Inbox) -> list[tuple[str, ...]]:
+    """The places that need the operator first."""
+    ranked = sorted(
+        inbox.places, key=lambda p: (not p.report.problems, -len(p.report.open_flags), -len(p.report.trims))
+    )
+    rows: list[tuple[str, ...]] = [
+        (
+            one_line(str(place.identity), 50),
+            f"{len(place.report.trims):,}",
+            f"{len(place.report.open_flags):,}{', incomplete' if place.report.problems else ''}",
+            str(place.tracking or ""),
+        )
+        for place in ranked[:_MOST_PLACES]
+    ]
+    if rest := ranked[_MOST_PLACES:]:
+        trims, flags = (sum(len(getattr(place.report, what)) for place in rest) for what in ("trims", "open_flags"))
+        rows.append((f"and {len(rest)} more", f"{trims:,}", f"{flags:,}", ""))
+    return rows
+
+
+def _notes(inbox: Inbox) -> Iterator[tuple[str, str]]:
+    unpushed = [f"{p.identity.name}: {unpushed_warning(p.tracking)}" for p in inbox.places if p.tracking and p.unpushed]
+    others = [f"{place.identity.name}: {warning}" for place in inbox.places for warning in place.report.warnings]
+    for label, notes in (("Problem", inbox.problems), ("Warning", list(dict.fromkeys([*unpushed, *others])))):
+        yield from ((label, one_line(note, 300)) for note in notes[:_MOST_NOTES])
+        if notes[_MOST_NOTES:]:
+            yield label, f"{len(notes) - _MOST_NOTES} more, in --format json."
+
+
+def _likeliest(inbox: Inbox) -> list[tuple[PlaceReport, Finding]]:
+    by_key = {place.place.key: place for place in inbox.places}
+    queue = by_score(flag for place in inbox.places for flag in place.report.queue)
+    return [(by_key[flag.trim.place], flag) for flag in queue[:_MOST_FLAGS]]
+
+
+def as_text(inbox: Inbox) -> Iterator["Text"]:
+    yield styled_line(("trimreview inbox", "bold"))
+    rows = [_HEADER, *_rows(inbox)]
+    width = max(len(row[0]) for row in rows)
+    for at, (name, trims, flags, remote) in enumerate(rows):
+        yield styled_line((f"  {name:{width}}  {trims:>5}  {flags:>4}  {remote}".rstrip(), "" if at else "dim"))
+    for at, (place, flag) in enumerate(likeliest := _likeliest(inbox)):
+        yield from () if at else [styled_line()]
+        what = f"{flag.verdict.shown_fate.upper()} {flag.verdict.kind}"
+        where = f"  {place.identity} · {flag.trim.path} · {flag.verdict.score:.2f}"
+        yield styled_line("  ", (inbox.ids[flag.ref], "cyan"), "  ", (what, "bold red"), (where, "dim"))
+        yield styled_line(f"    {one_line(flag.item.body, 110)}")
+    yield styled_line()
+    for label, note in _notes(inbox):
+        yield styled_line((f"{label}: ", "bold red" if label == "Problem" else "yellow"), note)
+    yield styled_line((conclusion(inbox), "bold"))
+    for place, flag in likeliest[:1]:
+        command = shlex.join(["trimreview", *_options(place), "restore", inbox.ids[flag.ref], *_ref(place)])
+        yield styled_line((f"Decide with `trimreview inbox` in a terminal, or as in: {command}", "dim"))
+
+
+def _options(place: PlaceReport) -> list[str]:
+    return ["-C", str(place.identity.folder), *(["--config", str(place.place.config)] if place.place.config else [])]
+
+
+def _ref(place: PlaceReport) -> list[str]:
+    return ["--ref", place.identity.branch] if place.place.ref else []
+
+
+def as_markdown(inbox: Inbox) -> str:
+    inline = markdown.inline
+    flags = [
+        f"- `{inbox.ids[flag.ref]}` {flag.verdict.shown_fate} {flag.verdict.kind}, {inline(place.identity)}: "
+        f"{inline(one_line(flag.item.body, 110))}"
+        for place, flag in _likeliest(inbox)
+    ]
+    notes = "\n".join(f"- **{label}:** {inline(note)}" for label, note in _notes(inbox))
+    parts = [f"## trimreview: {conclusion(inbox)}", notes, markdown.table(_HEADER, _rows(inbox))]
+    return "\n\n".join(filter(None, [*parts, "\n".join(["Likeliest losses:", *flags]) if flags else ""]))
+
+
+def as_json(inbox: Inbox) -> dict[str, Any]:
+    return {"version": 1, "problems": inbox.problems, "places": [_place(inbox, place) for place in inbox.places]}
+
+
+def _place(inbox: Inbox, place: PlaceReport) -> dict[str, Any]:
+    report, upstream = place.report, place.tracking
+    return {
+        "path": str(place.identity.folder),
+        "name": place.identity.name,
+        "ref": place.identity.ref,
+        "trims": len(report.trims),
+        "open": len(report.open_flags),
+        "unpushed": place.unpushed,
+        "ahead": upstream.ahead if upstream else 0,
+        "behind": upstream.behind if upstream else 0,
+        "problems": report.problems,
+        "warnings": report.warnings,
+        "flags": [
+            {
+                "id": inbox.ids[flag.ref],
+                "commit": flag.trim.commit.id,
+                "path": flag.trim.path,
+                "text": flag.item.text,
+                "kind": flag.verdict.kind,
+                "fate": flag.verdict.fate,
+                "score": round(flag.verdict.score, 3),
+            }
+            for flag in report.open_flags
+        ],
+    }

@@ -1,0 +1,209 @@
+"""Follow pinned and restored items through their rewordings. Any loss or weakening of one is a flag."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import islice
+from typing import NamedTuple
+
+from trimreview.git.trees import Files
+from trimreview.judging.closure import is_closed, stands_closed
+from trimreview.judging.index import Entry
+from trimreview.judging.verdict import Evidence, Fate, Kind, Verdict
+from trimreview.judging.weakening import vanished_runs
+from trimreview.judging.words import terms
+from trimreview.record.document import Document
+from trimreview.record.items import Item
+from trimreview.record.restored import is_ours, without_mark
+from trimreview.review.checkout import Checkout
+from trimreview.review.findings import Finding, Status
+from trimreview.review.ledger import Action, Decision, Wording
+from trimreview.review.scope import came_before
+from trimreview.review.trims import Trim
+from trimreview.review.verdict_store import VerdictStore
+
+_MOST_REWORDED = 0.4  # the share of an item's words that may be swapped for others
+
+
+class Step(NamedTuple):
+    """What the next trim of a pinned item did to it."""
+
+    commit: str
+    fate: str
+    text: str  # before the trim
+    path: str  # of the version that survives, or else of the trim
+    key: str
+
+
+class Pin(NamedTuple):
+    decision: Decision
+    wordings: list[Wording]  # oldest first
+    end: Step | None  # the trim that closed or lost it
+
+
+class Pins:
+    def __init__(self, checkout: Checkout, store: VerdictStore) -> None:
+        self._checkout, self._store = checkout, store
+
+    @cached_property
+    def pins(self) -> list[Pin]:
+        """Oldest first. A restore of release 0.1.0 names only all that it wrote."""
+        return [
+            self._follow(decision, wording)
+            for decision in self._checkout.ledger.in_force
+            if decision.action in (Action.PIN, Action.RESTORE)
+            for wording in decision.pinned or [Wording(edit.path, key) for edit in decision.edits for key in edit.wrote]
+        ]
+
+    def standing(self, wording: Wording) -> tuple[Document, Item] | None:
+        """Where a live file holds it today."""
+        checkout = self._checkout
+        paths = sorted(filter(checkout.config.is_live, checkout.files), key=lambda path: path != wording.path)
+        for document in filter(None, map(checkout.readable, paths)):
+            if wording.key in document.keys:
+                return document, next(item for item in document.items if item.key == wording.key)
+        return None
+
+    def as_flags(self, findings: Sequence[Finding], files: Files | None = None) -> list[Finding]:
+        """For the findings of one trim. `files` are those that an uncommitted one leaves."""
+        revised = list(findings)
+        for key in self._by_key.keys() & findings[0].trim.keys if findings and self._by_key else ():
+            if finding := self._finding_with(key, findings):
+                revised[finding.number] = self._revised(finding, self._by_key[key], files)
+        return revised
+
+    def _revised(self, finding: Finding, pins: list[Pin], files: Files | None) -> Finding:
+        pin = next((pin for pin in reversed(pins) if self._holds_for(pin, finding.trim)), None)
+        verdict = self._strict_verdict(finding, files)
+        if pin and verdict.flagged:
+            how = "pinned" if pin.decision.action is Action.PIN else "restored"
+            note = f"{pin.decision.who} {how} it on {pin.decision.when}."
+            return replace(finding, verdict=verdict, status=Status.OPEN, pin=pin.decision, note=note)
+        if finding.is_open and self._is_after(pins[0].decision, finding.trim) and self._was_closed(finding, files):
+            return replace(finding, verdict=verdict, status=Status.CLEAR)
+        return finding
+
+    @cached_property
+    def _by_key(self) -> dict[str, list[Pin]]:
+        found: dict[str, list[Pin]] = {}
+        for pin in self.pins:
+            for wording in pin.wordings:
+                found.setdefault(wording.key, []).append(pin)
+        return found
+
+    def _holds_for(self, pin: Pin, trim: Trim) -> bool:
+        age = self._checkout.history.age
+        was_closed = pin.end and pin.end.fate == Fate.DONE and age.get(trim.commit.id, -1) < age[pin.end.commit]
+        return self._is_after(pin.decision, trim) and not was_closed
+
+    def _is_after(self, decision: Decision, trim: Trim) -> bool:
+        """By the clock too, for a branch that had not seen the decision."""
+        return trim.commit.authored > decision.seconds + 1 or not came_before(trim, decision, self._checkout.documents)
+
+    def _follow(self, decision: Decision, first: Wording) -> Pin:
+        wordings, after = [first], decision.items[0].commit if decision.items else ""
+        while not self.standing(wordings[-1]) and (step := self._next_step(decision, wordings[-1].key, after)):
+            if step.fate not in (Fate.KEPT, Fate.WEAKENED):
+                return Pin(decision, wordings, step)
+            wordings.append(Wording(step.path, step.key))
+            after = step.commit
+        if wordings == [first] and not self.standing(first):
+            wordings += self._after_a_rebase(decision, first.path)
+        return Pin(decision, wordings, None)
+
+    def _after_a_rebase(self, decision: Decision, path: str) -> Iterator[Wording]:
+        """A rebase can renumber a restored task in the very commit that wrote it, so that no trim shows that."""
+        checkout, documents = self._checkout, self._checkout.documents
+        for target in decision.items if len(decision.items) == 1 else ():
+            for parent in checkout.history.parents.get(target.commit, ())[:1]:
+                before, today = (
+                    documents.readable(target.path, documents.files(parent).get(target.path)),
+                    checkout.readable(path),
+                )
+                wanted = next((terms(i.body) for i in (before.items if before else ()) if i.key == target.key), None)
+                like = (i for i in (today.items if today else ()) if wanted and wanted <= terms(i.body))
+                yield from (Wording(path, item.key) for item in islice(like, 1))
+
+    def _next_step(self, decision: Decision, key: str, after: str) -> Step | None:
+        """It is cached, or every run would read the history since the oldest restore."""
+        cache, name = self._store.cache, f"step {decision.name} {key} {after}"
+        if (known := cache.get(name)) and known[0] in self._checkout.history.age:
+            return Step(*known)
+        with self._checkout.documents.overlooking_problems():
+            step = next(self._steps(decision, key, after), None)
+        if step:
+            cache.put(name, step)
+        return step
+
+    def _steps(self, decision: Decision, key: str, after: str) -> Iterator[Step]:
+        history = self._checkout.history
+        recent = [commit for commit in history.ids if history.times[commit] >= decision.seconds]
+        for commit in reversed(history.ids[: history.age[after]] if after in history.age else recent):
+            for trim in self._store.trims(history, commit):
+                if key not in trim.keys or not (decision.action is Action.PIN or self._is_after(decision, trim)):
+                    continue
+                finding = self._finding_with(key, self._store.as_committed(history, trim))
+                verdict = finding and self._strict_verdict(finding, None)
+                if finding and verdict and verdict.fate in (Fate.KEPT, Fate.WEAKENED) and verdict.evidence:
+                    yield Step(
+                        commit, verdict.fate, finding.item.body, verdict.evidence[0].path, verdict.evidence[0].key
+                    )
+                elif finding and verdict:
+                    yield Step(commit, Fate.LOST if verdict.flagged else Fate.DONE, finding.item.body, trim.path, key)
+
+    def _finding_with(self, key: str, findings: Sequence[Finding]) -> Finding | None:
+        """Its own, or that of the section which went with it."""
+        if own := next((finding for finding in findings if finding.item.key == key), None):
+            return own
+        lines = [item.start for item in self._before(findings[0]).items if item.key == key]
+        return next((f for f in findings for line in lines if f.item.start <= line <= f.item.end), None)
+
+    def _before(self, finding: Finding) -> Document:
+        return self._checkout.documents.document(finding.trim.path, finding.trim.old)
+
+    def _written_by(self, trim: Trim) -> list[Evidence]:
+        """The judge's evidence may be another task, if that has taken the item's id."""
+        documents = self._checkout.documents
+        new = documents.document(trim.new_path, trim.new).missing_from(documents.document(trim.path, trim.old))
+        return [Evidence(trim.new_path, item.start, trim.role, item.text, item.key) for item in new]
+
+    def _strict_verdict(self, finding: Finding, files: Files | None) -> Verdict:
+        """Only a live copy, or a close that is written in the record, accounts for a pinned item."""
+        verdict, item = finding.verdict, finding.item
+        if is_ours(item.body) or self._was_closed(finding, files):
+            return replace(verdict, fate=Fate.DONE, flagged=False, why="The record shows it as closed.")
+        flag = replace(verdict, score=1.0, flagged=True, notice=False, is_plain=True)
+        if verdict.flagged:
+            return flag
+        own, kind = terms(without_mark(item.body)), Kind.OBLIGATION if verdict.kind is Kind.STATE else verdict.kind
+        copy = max(
+            [*verdict.evidence[:1], *self._written_by(finding.trim)],
+            key=lambda e: len(own & terms(e.text)),
+            default=None,
+        )
+        flag = replace(flag, evidence=(copy,) if copy and own & terms(copy.text) else ())
+        if verdict.fate is Fate.BURIED or not (copy and self._checkout.config.is_live(copy.path)):
+            return replace(flag, kind=kind, fate=Fate.LOST, why="It is pinned, and no file that agents load holds it.")
+        theirs = terms(without_mark(copy.text))
+        if len(own - theirs) <= min(len(theirs - own), _MOST_REWORDED * len(own)):
+            return replace(verdict, fate=Fate.KEPT, evidence=(copy,))
+        if 2 * len(own & theirs) < len(own):
+            return replace(flag, kind=kind, fate=Fate.LOST, why="It is pinned, and the record has little of it left.")
+        vanished = tuple(run.text for run in vanished_runs(without_mark(item.body), theirs))
+        why = f"It is pinned, and survives in {copy.path} without some of its words."
+        return replace(flag, kind=kind, fate=Fate.WEAKENED, why=why, vanished=vanished)
+
+    def _was_closed(self, finding: Finding, files: Files | None) -> bool:
+        checkout, verdict = self._checkout, finding.verdict
+        if stands_closed(self._before(finding), finding.item, checkout.reader):
+            return True
+        if verdict.flagged or not verdict.evidence:
+            return False
+        path, key = verdict.evidence[0].path, verdict.evidence[0].key
+        files = checkout.documents.files(finding.trim.commit.id) if files is None else files
+        document = checkout.documents.readable(path, files.get(path)) or Document.empty(path)
+        for item in (item for item in document.items if item.key == key):
+            says_so = verdict.fate is Fate.DONE and is_closed(Entry.of(path, None, item), checkout.reader)
+            if says_so or stands_closed(document, item, checkout.reader):
+                return True
+        return False

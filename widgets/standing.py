@@ -1,0 +1,128 @@
+"""How the review stands, in words: for the top line, and for a screen with no trims on it."""
+
+from textual.content import Content
+
+from trimreview.review.findings import Report
+from trimreview.tui.keys import key, shown
+from trimreview.tui.state import ViewState
+from trimreview.tui.workers import Workers
+from trimreview.widgets import styles
+from trimreview.widgets.hints import hints
+from trimreview.widgets.summary import meter, progress
+from trimreview.widgets.troubles import unseen_by_agents
+from trimreview.wording import count
+
+
+def way_to_an_item(state: ViewState) -> str:
+    if state.snapshot.is_scanning:
+        return "The trims are still being judged."
+    if state.report.open_flags:
+        return f"Press {shown('next')} for an open flag, or {shown('down')} for any item."
+    return f"No flag is open, but {shown('down')} picks any item." if state.rows else "There is none here."
+
+
+def headline(state: ViewState, workers: Workers, under_way: str) -> Content:
+    opinions = state.report.opinions
+    coming = opinions.pending - opinions.over_budget if opinions and not state.snapshot.is_scanning else 0
+    return styles.line(
+        styles.text(under_way, styles.DOUBTFUL) if under_way else _standing(state, workers),
+        (f" · {count(coming, 'opinion')} to come" if coming else "", styles.DOUBTFUL),
+    )
+
+
+def notes(state: ViewState, workers: Workers) -> list[str]:
+    """The one that matters most comes first."""
+    report, here = state.report, state.here
+    counted = (
+        (len(report.cleared), f"{len(report.cleared):,} cleared", "cleared"),
+        (here and here.left_out, f"{count(len(here.left_out if here else ()), 'file')} left out", "add"),
+        (not _is_in_first_range(state, workers), report.span, "back"),
+        (len(report.notices), count(len(report.notices), "notice"), "notice"),
+        (here and here.memory_on_offer, "memory outside git", "add"),
+    )
+    found = [f"{text} ({shown(name)})" for applies, text, name in counted if applies]
+    return [*found, report.span] if report.span and _is_in_first_range(state, workers) else found
+
+
+def why_empty(state: ViewState, workers: Workers, last_done: Content) -> Content:
+    snapshot, done = state.snapshot, styles.line(last_done, "\n\n") if last_done else ""
+    if snapshot.is_scanning:
+        return styles.text("Reading the history…", styles.MUTED)
+    unseen = styles.text("".join(f"{line}\n" for line in unseen_by_agents(snapshot)), styles.DOUBTFUL)
+    remote = [(key("push"), "push")] if unseen else []
+    if _is_incomplete(state):
+        keys = hints((key("record"), "see the problems"), *remote)
+        return styles.line(("The review is incomplete\n\n", styles.BAD), unseen, done, keys)
+    if state.place or state.open_only:
+        keys = hints((key("back"), "clear it"), *([(key("sign_off"), "sign off")] if state.has_unsigned else []))
+        return styles.line(("No trim matches the filter\n\n", styles.STRONG), keys)
+    scope = workers.scope_in_view
+    is_whole = scope.everything or scope.commits or (snapshot.has_several and scope.is_default)
+    no_trims = f"No trims {'in ' if is_whole else ''}{state.report.span}"
+    if not _is_in_first_range(state, workers):
+        keys = hints((key("back"), "back to the review"), (key("range"), "another range"))
+        return styles.line((f"{no_trims}\n\n", styles.STRONG), done, keys)
+    if state.has_unsigned:
+        keys = hints((key("record"), "see how"), (key("sign_off"), "accept it"))
+        return styles.line(("The config was narrowed\n\n", styles.DOUBTFUL), keys)
+    places, kept = snapshot.places.values(), len(snapshot.report.open_flags)
+    files = sum(len(place.session.searched_paths()) for place in places if place.session and not place.is_side)
+    remote += [(key("fetch"), "fetch")] if any(place.tracking for place in places) else []
+    return styles.line(
+        ("✓ Nothing to review\n\n", styles.GOOD),
+        f"{count(kept, 'flag')} kept for the next review.\n" if kept else f"{no_trims}.\n",
+        (f"Watching {count(files, 'file')}. New trims appear here as they are committed.\n\n", styles.MUTED),
+        styles.line(unseen, "\n") if unseen else "",
+        done,
+        hints(
+            *remote,
+            (key("range"), "another range"),
+            (key("record"), "the files"),
+            (key("audit"), "audit"),
+            (key("quit"), "quit"),
+        ),
+    )
+
+
+def _is_in_first_range(state: ViewState, workers: Workers) -> bool:
+    return state.snapshot.scope in (None, workers.first_scope)
+
+
+def _is_incomplete(state: ViewState) -> bool:
+    return bool(state.report.problems) or any(place.unfetched for place in state.snapshot.places.values())
+
+
+def _standing(state: ViewState, workers: Workers) -> Content:
+    left, decided = len(state.report.open_flags), state.decided
+    if state.snapshot.is_scanning:
+        return styles.line(progress(*workers.activity), ((f" · {left:,} open" if left else ""), styles.BAD))
+    if _is_incomplete(state):
+        return styles.text(f"Incomplete · {left} open", styles.BAD)
+    later = (f", {len(state.report.postponed):,} for later" if state.report.postponed else "", styles.MUTED)
+    if left:
+        return styles.line(
+            meter(decided, decided + left, styles.GOOD),
+            (f" {_open_count(state.report)}", styles.BAD),
+            ((f", {decided:,} decided" if decided else ""), styles.MUTED),
+            later,
+        )
+    only = f" in {state.filter_name}" if state.filter_name else ""
+    if state.has_unsigned:
+        return styles.line(
+            (f"✓ No open flags{only}", styles.GOOD), later, " · ", (shown("sign_off"), styles.KEY), " signs off"
+        )
+    if about_to_go := sum(len(row.open_flags) for row in state.rows if not row.trim.is_committed):
+        return styles.text(f"{count(about_to_go, 'flag')} not committed yet", styles.DOUBTFUL)
+    if not (state.report.trims or _is_in_first_range(state, workers)):
+        return styles.text("No trims", styles.STRONG)
+    unpushed = sum(place.unpushed for place in state.snapshot.places.values())
+    aside = f" · {count(unpushed, 'decision')} not pushed ({shown('push')})" if unpushed else ""
+    return styles.line((f"✓ Nothing to review{only}", styles.GOOD), (aside, styles.DOUBTFUL))
+
+
+def _open_count(report: Report) -> str:
+    """A rewrite counts once."""
+    rewrites, within = len(report.rewrites), sum(len(reviewed.open_flags) for reviewed in report.rewrites)
+    if not rewrites:
+        return f"{len(report.open_flags):,} open"
+    return f"{len(report.open_flags) - within:,} open, and {within:,} in {count(rewrites, 'rewrite')}"
