@@ -3,8 +3,9 @@
 import pytest
 
 from tests.support.operator import Operator
+from tests.support.places import inbox
 from tests.support.workspace import Workspace
-from trimreview.demo.build import build_demo, build_history
+from trimreview.demo.build import build_demo, build_history, build_other_places
 
 LOSSES = {
     "Promised finance": ("billing", "obligation", "lost"),
@@ -77,3 +78,15 @@ def test_an_edit_that_matches_nothing_is_an_error(tmp_path):
     commits = [{"files": {"HANDOFF.md": "One.\n"}}, {"edits": {"HANDOFF.md": [["Two", "Three"]]}}]
     with pytest.raises(ValueError, match="'Two' is not in the file"):
         build_history(tmp_path / "history", commits)
+
+
+def test_the_demo_has_a_loss_in_each_of_its_other_places(operator):
+    operator.do("repos", "add", *(str(place.folder) for place in build_other_places(operator.work.root)))
+    places = [(place["name"], place["ref"], place["open"]) for place in inbox(operator)["places"]]
+    assert places == [
+        ("demo", "refs/heads/main", 6),
+        ("demo", "refs/heads/refunds", 1),
+        ("demo", "refs/remotes/origin/night-shift", 1),
+        ("helpdesk", "refs/heads/main", 1),
+    ]
+    assert operator.work.git("status", "--porcelain") == ""

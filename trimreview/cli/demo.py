@@ -18,17 +18,18 @@ from trimreview.cli.root import Invocation, has_terminal, open_app, root
 )
 @click.pass_obj
 def demo(invocation: Invocation, keep: Path | None) -> int:
-    """Open a throw-away repository of one night's trims."""
+    """Open one night's trims in several throw-away places."""
     import tempfile
 
-    from trimreview.demo.build import build_demo
+    from trimreview.demo.build import build_demo, build_other_places
 
     with tempfile.TemporaryDirectory(prefix="trimreview-demo-") as scratch:
-        folder = keep or Path(scratch)
+        folder = keep or Path(scratch, "shop")
         build_demo(folder)
+        places = build_other_places(folder)
         invocation = replace(invocation, folder=folder, config=None)
         if has_terminal():
-            return open_app(invocation)
+            return open_app(invocation, places)
 
         print_scan(invocation, invocation.scope(None, False, None), "text")
         return 0

@@ -7,15 +7,35 @@ from pathlib import Path
 from typing import Any
 
 from trimreview.errors import Refused
+from trimreview.git.place import Place
 from trimreview.git.repo import Repo
+
+_ELSEWHERE = "elsewhere"
 
 
 def build_demo(folder: Path, morning: int | None = None) -> None:
     """`morning` is when the operator sits down, in seconds. By default that is now."""
     if folder.exists() and any(folder.iterdir()):
         raise Refused(f"{folder} is not empty. Name a new folder for the demo.")
-    night = tomllib.loads(Path(__file__).with_name("night.toml").read_text(encoding="utf-8"))
-    build_history(folder, night["commit"], morning)
+    build_history(folder, _story("night")["commit"], morning)
+
+
+def build_other_places(folder: Path, morning: int | None = None) -> list[Place]:
+    """Give the demo a remote with a branch of its own, a work tree and a second repository. Returns what to list."""
+    story, repo, elsewhere = _story("places"), Repo(folder), folder.resolve() / _ELSEWHERE
+    (repo.git_dir / "info").mkdir()
+    (repo.git_dir / "info" / "exclude").write_text(f"/{_ELSEWHERE}/\n")
+    for branch, commits in story["branch"].items():
+        files = {path: (folder / path).read_text(encoding="utf-8") for commit in commits for path in commit["edits"]}
+        repo.run("branch", branch)
+        _import(repo, branch, commits, morning, files)
+    repo.run("worktree", "add", "--quiet", str(elsewhere / "refunds"), "refunds")
+    repo.run("init", "--quiet", "--bare", "--template=", str(elsewhere / "origin.git"))
+    repo.run("remote", "add", "origin", str(elsewhere / "origin.git"))
+    repo.run_online("push", "--quiet", "origin", "main", "night-shift")
+    repo.run("branch", "--delete", "--force", "night-shift")
+    build_history(elsewhere / "helpdesk", story["helpdesk"], morning)
+    return [Place(folder), Place(elsewhere / "helpdesk")]
 
 
 def build_history(folder: Path, commits: Sequence[Mapping[str, Any]], now: int | None = None) -> None:
@@ -23,12 +43,27 @@ def build_history(folder: Path, commits: Sequence[Mapping[str, Any]], now: int |
 
     `files` gives whole texts, or false to delete a file. `edits` gives pairs of old and new text for a file.
     """
+    folder.mkdir(parents=True, exist_ok=True)
+    repo = Repo(folder, new=True)
+    _import(repo, "main", commits, now, {})
+    repo.run("read-tree", "--reset", "-u", "HEAD")
+    for name, value in (("user.name", "Operator"), ("user.email", "operator@example.com"), ("commit.gpgsign", "false")):
+        repo.run("config", name, value)
+
+
+def _story(name: str) -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name(f"{name}.toml").read_text(encoding="utf-8"))
+
+
+def _import(
+    repo: Repo, branch: str, commits: Sequence[Mapping[str, Any]], now: int | None, texts: dict[str, str]
+) -> None:
+    """`texts` are of the files to be edited that the branch has already."""
     now = now or int(time.time())
-    texts: dict[str, str] = {}
-    stream = []
+    stream = [f"reset refs/heads/{branch}\nfrom refs/heads/{branch}^0\n".encode()] if texts else []
     for number, commit in enumerate(commits):
         when = now - 60 * commit.get("minutes_ago", len(commits) - number)
-        stream.append(b"commit refs/heads/main\nmark :%d\n" % (number + 1))
+        stream.append(f"commit refs/heads/{branch}\nmark :{number + 1}\n".encode())
         stream.append(f"committer {commit.get('author', 'agent')} <agent@example.com> {when} +0000\n".encode())
         stream.append(_data(commit.get("message", "Update notes")))
         for position, parent in enumerate(commit.get("parents", ())):
@@ -39,12 +74,7 @@ def build_history(folder: Path, commits: Sequence[Mapping[str, Any]], now: int |
             stream.append(
                 f"D {path}\n".encode() if text is False else f"M 100644 inline {path}\n".encode() + _data(text)
             )
-    folder.mkdir(parents=True, exist_ok=True)
-    repo = Repo(folder, new=True)
     repo.run("fast-import", "--quiet", "--force", stdin=b"".join(stream))
-    repo.run("read-tree", "--reset", "-u", "HEAD")
-    for name, value in (("user.name", "Operator"), ("user.email", "operator@example.com"), ("commit.gpgsign", "false")):
-        repo.run("config", name, value)
 
 
 def _edited(text: str, pairs: Sequence[Sequence[str]]) -> str:
