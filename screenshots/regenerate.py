@@ -10,7 +10,8 @@ from pathlib import Path
 from unittest.mock import patch
 
 from tests.support.app_driver import AppDriver, open_app
-from trimreview.demo.build import build_demo
+from trimreview.config.user import Listed, save_places
+from trimreview.demo.build import build_demo, build_other_places
 
 MORNING = int(datetime(2026, 3, 10, 8, 30, tzinfo=UTC).timestamp())
 FOLDER = Path(__file__).parent
@@ -29,9 +30,13 @@ async def photograph(demo: Path) -> None:
         await screen.press(*["left"] * len(screen.state.rows), "n")
         await screen.press("T")
         await shoot(screen, "narrow")
-    async with open_app(demo, (140, 40)) as screen:
+    save_places([Listed(place.folder) for place in build_other_places(demo, MORNING)])
+    async with open_app(None, (140, 40)) as screen:
         await screen.click("Rewrite before")
         await shoot(screen, "review")
+        await screen.press("l", "j", "space", "space")
+        await shoot(screen, "flags")
+        await screen.press("escape")
         await screen.click("Move the waiting")
         await screen.press("v")
         await shoot(screen, "evidence")
@@ -49,10 +54,11 @@ async def photograph(demo: Path) -> None:
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch, patch("time.time", return_value=MORNING):
         os.environ |= {"TZ": "UTC", "TRIMREVIEW_CACHE": f"{scratch}/cache", "TRIMREVIEW_THEME": "dark"}
+        os.environ |= {f"XDG_{kind}_HOME": f"{scratch}/{kind}" for kind in ("CONFIG", "STATE", "DATA")}
         os.environ.pop("NO_COLOR", None)
         time.tzset()
-        build_demo(Path(scratch, "demo"), MORNING)
-        asyncio.run(photograph(Path(scratch, "demo")))
+        build_demo(Path(scratch, "shop"), MORNING)
+        asyncio.run(photograph(Path(scratch, "shop")))
 
 
 if __name__ == "__main__":

@@ -1,27 +1,32 @@
-"""The docs stay true to the code. Run this file as a module to rewrite the README's key table."""
+"""The docs stay true to the code. Run this file as a module to rewrite the tables of keys."""
 
 import re
 from pathlib import Path
 
 import pytest
 
-from trimreview.tui.keys import ALL_KEYS, spellings
+from trimreview.tui.keys import BY_NAME, ESSENTIAL, spelling
 
 ROOT = Path(__file__).parents[2]
-README = ROOT / "README.md"
+README, KEYS_PAGE = ROOT / "README.md", ROOT / "docs" / "keys.md"
 PAGES = [README, *sorted((ROOT / "docs").rglob("*.md"))]
 
 
-def with_todays_keys(readme: str) -> str:
-    rows = [f"| {' '.join(f'`{key}`' for key in spellings(binding))} | {binding.tooltip} |" for binding in ALL_KEYS]
-    table = "\n".join(["<!-- keys -->", "| key | does |", "|---|---|", *rows, "<!-- /keys -->"])
-    before, _, rest = readme.partition("<!-- keys -->")
+def with_todays_keys(page: Path) -> str:
+    """The README has the few that matter, and the manual has all, with their names."""
+    columns = 2 if page == README else 3
+    rows = [("key", "does", "name"), ("---",) * 3]
+    for name in ESSENTIAL if page == README else BY_NAME:
+        keys = " ".join(f"`{spelling(key)}`" for key in BY_NAME[name].key.split(","))
+        rows.append((keys, BY_NAME[name].tooltip, f"`{name}`"))
+    table = "\n".join(["<!-- keys -->", *(f"| {' | '.join(row[:columns])} |" for row in rows), "<!-- /keys -->"])
+    before, _, rest = page.read_text(encoding="utf-8").partition("<!-- keys -->")
     return before + table + rest.partition("<!-- /keys -->")[2]
 
 
-def test_the_key_table_comes_from_the_bindings():
-    readme = README.read_text(encoding="utf-8")
-    assert readme == with_todays_keys(readme), "Run `python -m tests.project.test_docs`."
+@pytest.mark.parametrize("page", [README, KEYS_PAGE], ids=lambda page: page.name)
+def test_the_key_table_comes_from_the_bindings(page):
+    assert page.read_text(encoding="utf-8") == with_todays_keys(page), "Run `python -m tests.project.test_docs`."
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -41,4 +46,5 @@ def test_the_architecture_page_names_real_files_and_every_package():
 
 
 if __name__ == "__main__":
-    README.write_text(with_todays_keys(README.read_text(encoding="utf-8")), encoding="utf-8")
+    for page in (README, KEYS_PAGE):
+        page.write_text(with_todays_keys(page), encoding="utf-8")
