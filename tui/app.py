@@ -52,6 +52,7 @@ class TrimReviewApp(App[None]):
         self.animation_level = "none"
 
     def on_mount(self) -> None:
+        self.app_resume_signal.subscribe(self, lambda _: self.screen.refresh(layout=True))
         if self._chosen_keys:
             self.set_keymap(self._chosen_keys)
 
