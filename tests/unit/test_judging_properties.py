@@ -7,7 +7,8 @@ from tests.cases import CASES
 from trimreview.config.model import LIVE_ROLES, Judging
 from trimreview.formats import read_document
 from trimreview.judging.context import TrimContext
-from trimreview.judging.index import Entry, Index
+from trimreview.judging.entry import Entry
+from trimreview.judging.index import Index
 from trimreview.judging.judge import Judge
 from trimreview.judging.sections import judge_items
 from trimreview.judging.verdict import Fate, Kind
@@ -38,7 +39,7 @@ def test_every_item_that_went_gets_a_sound_verdict(trim, role):
     before, after = trim
     record, fresh = Index(), Index()
     record.put(after, role)
-    fresh.add(added := [Entry.of(after.path, role, item) for item in after.missing_from(before)])
+    fresh.add(added := [Entry(after.path, role, item) for item in after.missing_from(before)])
     gone = before.missing_from(after)
 
     judged = judge_items(JUDGE, gone, TrimContext(role, before, after, record, added, fresh))

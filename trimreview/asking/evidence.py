@@ -7,7 +7,8 @@ from typing import NamedTuple
 from trimreview.asking.request import INSTRUCTION, Line, Request, Subject, fitting, in_batches, make_request, quoted
 from trimreview.judging.context import TrimContext
 from trimreview.judging.cues import Reader
-from trimreview.judging.index import Entry, Index
+from trimreview.judging.entry import Entry
+from trimreview.judging.index import Index
 from trimreview.judging.verdict import Evidence
 from trimreview.judging.words import Terms, terms
 from trimreview.record.items import Item

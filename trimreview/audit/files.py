@@ -1,7 +1,7 @@
 """What happened to each live file over the whole history."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from typing import NamedTuple
@@ -23,7 +23,7 @@ from trimreview.git.history import Change, Commit
 from trimreview.record.document import Document
 from trimreview.review.checkout import Checkout
 from trimreview.review.progress import Progress
-from trimreview.review.trims import renamed_to
+from trimreview.review.renames import Renames
 
 _MOST_SEARCHED = 40  # of the files that one commit wrote; today's whole record is searched at the end
 
@@ -93,21 +93,25 @@ class _Walk:
     def take(self, commit: Commit) -> None:
         changes = self._own_changes(commit)
         written = [(path, new) for path, _, new in changes if new and self.documents.wants(path)][:_MOST_SEARCHED]
-        followed = set()
+        followed, renames = set(), self._renames(changes)
         for path, old, new in sorted(changes, key=lambda change: bool(change.new)):
             listing = self.checkout.config.listing(path)
             if path in followed or not (listing and listing.role.live and (old or new)):
                 continue
             if not (before := self.documents.readable(path, old)):
                 continue
-            unclaimed = [change for change in changes if change.path not in self.files]
-            new_path, new = (path, new) if new else renamed_to(self.documents, before, unclaimed)
+            if not new and renames.of(before)[0] in followed:  # another file has just become that one
+                renames = self._renames(changes)
+            new_path, new = (path, new) if new else renames.of(before)
             followed.add(new_path)
             file = self._follow(path, new_path)
             if after := self.documents.readable(new_path, new):
                 self._count(file, commit, before, after, exists=bool(new))
                 destinations = partial(self._listings, file, written)
                 file.histories.step(commit, self._sections(before), self._sections(after), destinations)
+
+    def _renames(self, changes: Sequence[Change]) -> Renames:
+        return Renames(self.documents, [change for change in changes if change.path not in self.files])
 
     def conclude(self) -> None:
         record = [(path, blob) for path, blob in self.checkout.files.items() if self.checkout.config.listing(path)]

@@ -13,7 +13,8 @@ from trimreview.git.trees import staged_files
 from trimreview.judging.classify import Setting, kinds_in, setting_of
 from trimreview.judging.closure import is_closed, section_is_closed
 from trimreview.judging.cues import Cue, Reader
-from trimreview.judging.index import Entry, Index
+from trimreview.judging.entry import Entry
+from trimreview.judging.index import Index
 from trimreview.judging.matching import Match
 from trimreview.judging.pointers import file_pointers, ticket_pointers
 from trimreview.judging.verdict import Kind
@@ -74,9 +75,9 @@ def find_hazards(checkout: Checkout) -> Hazards:
             dead = _dead_pointers(checkout, path, item, paths, ids)
             hazards.dead_pointers.extend(Hazard(seat, path, item.start, item.body, name) for name in dead)
             if role is Role.HANDOFF and _is_owed(item, role, reader):
-                owed[Entry.of(path, role, item)] = seat
+                owed[Entry(path, role, item)] = seat
         for task, has_owner in _open_tasks(document, reader) if role is Role.TASKS else ():
-            owed[Entry.of(path, role, task)] = seat
+            owed[Entry(path, role, task)] = seat
             if not has_owner:
                 hazards.ownerless.append(Hazard(seat, path, task.start, task.body))
     hazards.shared_items.extend(_shared(owed))
@@ -111,7 +112,7 @@ def _dead_pointers(checkout: Checkout, path: str, item: Item, paths: Collection[
 
 def _is_owed(item: Item, role: Role | None, reader: Reader) -> bool:
     listed = item.shape is not Shape.HEADING or own_ticket(item)
-    closed = is_closed(Entry.of("", role, item), reader) and not any(
+    closed = is_closed(Entry("", role, item), reader) and not any(
         sentence.cues & Cue.OBLIGATION for sentence in reader.read(item.body).sentences
     )
     return bool(listed) and Kind.OBLIGATION in kinds_in(item, role, reader) and not closed

@@ -2,7 +2,8 @@
 
 import math
 import posixpath
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from datetime import date
 
 from trimreview.config.globs import is_glob, matches
@@ -31,21 +32,27 @@ def oldest_first(checkout: Checkout, document: Document, items: Sequence[Item]) 
     return sorted(items, key=lambda item: (-versions[item], created.get(item, math.inf)))
 
 
-def without(document: Document, item: Item) -> str:
-    """The text with an item taken out, wherever it stands in this version."""
-    return format_of(document.path).remove(document, _find(document, item))
+def without(document: Document, items: Sequence[Item]) -> Document:
+    """With these items taken out, wherever they stand in this version."""
+    return read_document(document.path, format_of(document.path).remove(document, _find(document, items)))
 
 
-def _find(document: Document, item: Item) -> Item:
-    alike = [other for other in document.items if other.key == item.key and other.headings == item.headings]
-    if not alike:
-        raise Refused(f"{document.path} has just changed, and no longer holds what was to be moved. Try again.")
-    # Of several with the same words, take that very one, or else the one that has least under it.
-    return (
-        item
-        if item in alike
-        else min(alike, key=lambda other: len(children(document.items, document.items.index(other))))
-    )
+def _find(document: Document, items: Sequence[Item]) -> list[Item]:
+    """Of several with the same words, that very one, or else the one that has least under it."""
+    free: dict[object, list[Item]] = defaultdict(list)
+    exact, found = Counter(items) & Counter(document.items), []
+    for other in (Counter(document.items) - exact).elements():
+        free[other.key, other.headings].append(other)
+    for item in items:
+        if exact[item]:
+            exact[item] -= 1
+            found.append(item)
+        elif alike := free[item.key, item.headings]:
+            found.append(min(alike, key=lambda other: len(children(document.items, document.position(other)))))
+            alike.remove(found[-1])
+        else:
+            raise Refused(f"{document.path} has just changed, and no longer holds what was to be moved. Try again.")
+    return found
 
 
 def archive_of(checkout: Checkout, path: str) -> str:
@@ -69,7 +76,8 @@ def archive_edit(checkout: Checkout, document: Document, sections: Sequence[Item
     archive = archive_of(checkout, document.path)
     passages = [format_of(document.path).as_markdown(document, section) for section in sections]
     if notes:
-        passages.append("\n".join([f"## Moved from {document.path}, {date.today()}", "", *_bullets(document, notes)]))
+        bullets = (format_of(document.path).as_markdown(document, note) for note in _find(document, notes))
+        passages.append("\n".join([f"## Moved from {document.path}, {date.today()}", "", *bullets]))
 
     def add(text: str | None) -> str:
         return format_of(archive).add_to_archive(read_document(archive, text or "# Archive\n"), "\n\n".join(passages))
@@ -77,14 +85,5 @@ def archive_edit(checkout: Checkout, document: Document, sections: Sequence[Item
     return Edit(archive, add)
 
 
-def _bullets(document: Document, notes: Sequence[Item]) -> Iterator[str]:
-    for note in notes:
-        yield format_of(document.path).as_markdown(document, _find(document, note))
-        document = read_document(document.path, without(document, note))  # the next may have the same words
-
-
-def removals(path: str, items: Sequence[Item]) -> list[Edit]:
-    def removal(item: Item) -> Edit:
-        return Edit(path, lambda text: without(read_document(path, text or ""), item))
-
-    return list(map(removal, items))
+def removal(path: str, items: Sequence[Item]) -> Edit:
+    return Edit(path, lambda text: without(read_document(path, text or ""), items).text)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from trimreview.config.caps import Use, broken_cap
-from trimreview.deciding.archiving import archive_edit, removals
+from trimreview.deciding.archiving import archive_edit, removal
 from trimreview.deciding.decide import Outcome, commit_decision, name_findings
 from trimreview.deciding.restoration import Restoration
 from trimreview.errors import NeedsConsent, Refused
@@ -45,7 +45,7 @@ def restore(
     edits = [plan.edit for plan in sorted(plans, key=lambda plan: plan.finding.item.start)]
     for path in dict.fromkeys(path for path, _ in evict):
         items = [item for own, item in evict if own == path]
-        edits += [archive_edit(checkout, checkout.document(path), (), items), *removals(path, items)]
+        edits += [archive_edit(checkout, checkout.document(path), (), items), removal(path, items)]
     edits = one_per_file(edits)
     if not force:
         _ask_first(checkout, plans, edits)

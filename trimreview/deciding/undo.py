@@ -66,7 +66,7 @@ def _taken_back(edit: FileEdit, earlier: Sequence[str], text: str | None) -> str
         written = [item for item in today.items if item.key in edit.wrote]
         if edit.dropped or len(written) != 1 or len(edit.wrote) != 1 or written[0].shape is not Shape.NOTE:
             raise
-        undone = format_of(edit.path).remove(today, written[0])
+        undone = format_of(edit.path).remove(today, written)
         require_sound(today, read_document(edit.path, undone), edit.wrote)
     return undone
 

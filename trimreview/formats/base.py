@@ -58,8 +58,8 @@ class Format(Protocol):
     def mend(self, document: Document, survivor: Item, deleted: Deleted, style: Style) -> str:
         """Give an item's surviving version the words that it lost."""
 
-    def remove(self, document: Document, item: Item) -> str:
-        """With all that is under it."""
+    def remove(self, document: Document, items: Sequence[Item]) -> str:
+        """Each with all that is under it. None of them stands under another."""
 
     def as_markdown(self, document: Document, item: Item) -> str:
         """An item and all that is under it, as an archive holds it."""

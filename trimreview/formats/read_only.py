@@ -1,6 +1,6 @@
 """Structured files that no format can write safely. They are judged as plain text."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NoReturn
 
 from trimreview.errors import Refused
@@ -37,7 +37,7 @@ class ReadOnly(Format):
     def mend(self, document: Document, survivor: Item, deleted: Deleted, style: Style) -> str:
         self.validate(document)
 
-    def remove(self, document: Document, item: Item) -> str:
+    def remove(self, document: Document, items: Sequence[Item]) -> str:
         self.validate(document)
 
     def as_markdown(self, document: Document, item: Item) -> str:

@@ -189,7 +189,7 @@ class Repo:
         if len(header) == 3:
             size = int(header[2])
             if size > MAX_FILE_BYTES:
-                raise Unreadable(f"it holds {size / 2**20:.0f} MiB, and the limit is {MAX_FILE_BYTES >> 20} MiB")
+                raise Unreadable(too_large(size))
             content = reader.stdout.read(size)
             if reader.stdout.read(1):
                 return content
@@ -203,6 +203,10 @@ class Repo:
         if reader:
             with suppress(BrokenPipeError), reader:
                 reader.kill()
+
+
+def too_large(size: int) -> str:
+    return f"it holds {size:,} bytes, and the limit is {MAX_FILE_BYTES:,} ({MAX_FILE_BYTES >> 20} MiB). Split it"
 
 
 def error_text(stderr: bytes) -> str:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from trimreview.errors import Unreadable
-from trimreview.git.repo import MAX_FILE_BYTES, Repo
+from trimreview.git.repo import MAX_FILE_BYTES, Repo, too_large
 
 Files = Mapping[str, str]  # path: blob id
 
@@ -81,8 +81,8 @@ def read_work_file(repo: Repo, path: str) -> bytes | None:
 
 def read_file(file: Path) -> bytes:
     try:
-        if file.stat().st_size > MAX_FILE_BYTES:
-            raise Unreadable(f"it is over the limit of {MAX_FILE_BYTES >> 20} MiB")
+        if (size := file.stat().st_size) > MAX_FILE_BYTES:
+            raise Unreadable(too_large(size))
         return file.read_bytes()
     except OSError as error:
         raise Unreadable(str(error.strerror)) from error

@@ -21,9 +21,10 @@ from trimreview.review.checkout import Checkout
 from trimreview.review.contexts import added_entries
 from trimreview.review.findings import Finding, Report, Status, by_score
 from trimreview.review.progress import quietly
+from trimreview.review.renames import Renames
 from trimreview.review.scanner import Scanner
 from trimreview.review.scope import Scope
-from trimreview.review.trims import differences, renamed_to
+from trimreview.review.trims import differences
 from trimreview.review.troubles import entries_past_caps
 from trimreview.review.uncommitted import Pending, judge_pending, staged, work_tree_files
 from trimreview.review.verdict_store import VerdictStore
@@ -128,8 +129,9 @@ def _earlier(checkout: Checkout, path: str, base: Files, files: Files) -> Docume
     """A file as it was, under whichever name it had."""
     documents = checkout.documents
     changes = [] if path in base else differences(base, files)
+    renames = Renames(documents, changes)
     for old_path, old, new in changes:
         before = None if new or not checkout.config.is_live(old_path) else documents.readable(old_path, old)
-        if before and renamed_to(documents, before, changes)[0] == path:
+        if before and renames.of(before)[0] == path:
             return before
     return documents.readable(path, base.get(path)) or Document.empty(path)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from trimreview.judging.classify import setting_of
 from trimreview.judging.context import ID_RANGE, TrimContext
 from trimreview.judging.cues import Cue, Reader, Sentence
-from trimreview.judging.index import Entry
+from trimreview.judging.entry import Entry
 from trimreview.judging.matching import Match
 from trimreview.judging.word_changes import names_another, reversal, swaps_a_word
 from trimreview.judging.words import IS_CJK, terms, tokens
@@ -65,7 +65,7 @@ def section_is_closed(items: Sequence[Item], position: int, reader: Reader) -> b
 
 
 def is_closed_in(document: Document, task: Item, reader: Reader) -> bool:
-    position = document.items.index(task)
+    position = document.position(task)
     return bool(task.ticked) or (task.shape is Shape.HEADING and section_is_closed(document.items, position, reader))
 
 

@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Callable, Collection, Container, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import takewhile
 from typing import ClassVar
 
 from trimreview.config.caps import entries
 from trimreview.config.model import Role
-from trimreview.judging.index import Entry, Index
+from trimreview.judging.entry import Entry
+from trimreview.judging.index import Index
 from trimreview.judging.verdict import Evidence
-from trimreview.judging.words import Terms, has_no_cue_language, terms, vocabulary
+from trimreview.judging.vocabulary import Vocabulary
+from trimreview.judging.words import Terms, has_no_cue_language, terms
 from trimreview.record.document import Document, line_hashes
 from trimreview.record.items import Item, Shape, fold
 
@@ -40,14 +42,15 @@ class TrimContext:
     is_unlisted: Callable[[str], bool] = lambda _: False  # a topic file that its index does not name
     full: bool = False  # the file was near or over its cap
     earlier_lines: Sequence[frozenset[int]] = ()  # of the file's versions before `before`, newest first
+    vocabulary: Vocabulary = field(default_factory=Vocabulary)  # of some other version of the file
 
     def age(self, item: Item) -> int:
         """How many of the file's changes the item outlived."""
         return sum(1 for _ in takewhile(line_hashes(item.text).issubset, self.earlier_lines))
 
     @cached_property
-    def after_terms(self) -> Terms:
-        return vocabulary(self.after.text)
+    def after_terms(self) -> Vocabulary:
+        return self.vocabulary.moved_to(self.after)
 
     @cached_property
     def added_ranges(self) -> list[Entry]:
@@ -96,7 +99,7 @@ class TrimContext:
     @cached_property
     def _gone(self) -> Index:
         index = Index()
-        index.add([Entry.of(self.before.path, self.role, item) for item in self.before.missing_from(self.after)])
+        index.add([Entry(self.before.path, self.role, item) for item in self.before.missing_from(self.after)])
         return index
 
     def is_new(self, entry: Entry) -> bool:

@@ -7,7 +7,7 @@ from trimreview.config.model import Role
 from trimreview.judging.classify import is_standing_rule, setting_of
 from trimreview.judging.closure import is_closed
 from trimreview.judging.context import TrimContext
-from trimreview.judging.index import Entry
+from trimreview.judging.entry import Entry
 from trimreview.judging.matching import COPY, GIST, Match
 from trimreview.judging.signals import Observed
 from trimreview.judging.verdict import Evidence, Fate, Kind, Verdict

@@ -6,97 +6,82 @@ index has been through.
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from itertools import chain
-from operator import attrgetter
-from typing import Any
+from operator import attrgetter, methodcaller
 
-from trimreview.config.model import LIVE_ROLES, Role
+from trimreview.config.model import Role
+from trimreview.judging.entry import Entry, labels_of
+from trimreview.judging.packed import PackedFile
 from trimreview.judging.verdict import Evidence
-from trimreview.judging.words import Terms, terms
+from trimreview.judging.words import Terms
 from trimreview.record.document import Document
-from trimreview.record.items import Block, Item, own_ticket
+from trimreview.record.items import Block, Item
 
 _POSTINGS_BUDGET = 250
 _COMMON = 1000
-_NOTHING: frozenset["Entry"] = frozenset()
+_NOTHING: frozenset[Entry] = frozenset()
 
 
-@dataclass(eq=False)
-class Entry:
-    """An item of the record. Its lines count from the top of its block, if it has one.
+class _Documents(Mapping[str, Document]):
+    """A packed file is read only if it is asked for."""
 
-    Most entries are never looked at, so only what files them is worked out at once.
-    """
+    def __init__(self) -> None:
+        self.readers: dict[str, Callable[[], Document]] = {}
 
-    path: str
-    role: Role | None  # None: outside the record
-    item: Item
-    block: Block | None
-    terms: Terms
-    names: tuple[str, ...]  # its key, and "=" with its own ticket
+    def __getitem__(self, path: str) -> Document:
+        return self.readers[path]()
 
-    @classmethod
-    def of(cls, path: str, role: Role | None, item: Item, block: Block | None = None) -> "Entry":
-        ticket = own_ticket(item)
-        return cls(path, role, item, block, terms(item.body), (item.key, f"={ticket}") if ticket else (item.key,))
+    def __contains__(self, path: object) -> bool:
+        return path in self.readers
 
-    @cached_property
-    def around(self) -> Terms:
-        """Its terms, with those of its heading and lead."""
-        return self.terms.union(terms(self.item.lead), *map(terms, self.item.headings[-1:]))
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.readers)
 
-    @cached_property
-    def order(self) -> tuple[Any, ...]:
-        """Live first, and then by content. The first member nearly always decides, which makes sorting quick."""
-        item = self.item
-        wording = f"{not self.live}{item.key}", self.path, item.headings, item.lead, item.body
-        return *wording, bool(self.block), item.start, item.text
-
-    @property
-    def wording(self) -> tuple[Any, ...]:
-        """The same for a passage in the record, and for that passage among those that a commit wrote."""
-        return self.order[:-3]
-
-    @property
-    def live(self) -> bool:
-        return self.role in LIVE_ROLES
+    def __len__(self) -> int:
+        return len(self.readers)
 
 
 class Index:
     def __init__(self) -> None:
-        self.documents: dict[str, Document] = {}
+        self.documents = _Documents()
         self._entries: dict[str, dict[Block, list[Entry]]] = {}
         self._lines_above: dict[str, dict[Block, int]] = {}
-        self._postings: dict[str, set[Entry]] = defaultdict(set)  # by term, and by name
+        self._postings: dict[str, set[Entry]] = defaultdict(set)  # by label
         self._firsts: dict[str, list[Entry]] = {}
         self._lines: dict[Entry, int] = {}
+        self._packed: dict[str, PackedFile] = {}
+        self._still_packed: dict[str, int] = {}  # how many entries under a label are not among the postings yet
         self.size = 0
 
     def put(self, document: Document, role: Role | None) -> None:
         path = document.path
+        self._drop_packed(path)
         blocks = {block: line for line, block in reversed(document.blocks)}
         entries = self._entries.setdefault(path, {})
         for gone in entries.keys() - blocks.keys():
             self._discard(entries.pop(gone))
         for new in blocks.keys() - entries.keys():
-            entries[new] = [Entry.of(path, role, item, new) for item in new.items]
+            entries[new] = [Entry(path, role, item, new) for item in new.items]
             self.add(entries[new])
-        self.documents[path], self._lines_above[path] = document, blocks
+        self.documents.readers[path], self._lines_above[path] = lambda: document, blocks
         self._lines.clear()
+
+    def put_packed(self, file: PackedFile, read: Callable[[], Document]) -> None:
+        """Only before anything is looked up."""
+        self._packed[file.path], self.documents.readers[file.path] = file, read
+        self.size += file.size
 
     def remove(self, path: str) -> None:
         self.put(Document.empty(path), None)
-        del self.documents[path]
+        del self.documents.readers[path]
 
     def add(self, entries: Collection[Entry]) -> None:
         self.size += len(entries)
         self._firsts.clear()
         postings = self._postings
         for entry in entries:
-            for label in (*entry.terms, *entry.names):
+            for label in labels_of(entry.item):
                 postings[label].add(entry)
 
     def _discard(self, entries: Collection[Entry]) -> None:
@@ -104,11 +89,25 @@ class Index:
         self._firsts.clear()
         postings = self._postings
         for entry in entries:
-            for label in (*entry.terms, *entry.names):
+            for label in labels_of(entry.item):
                 postings[label].discard(entry)
+                if not postings[label]:
+                    del postings[label]
+
+    def _drop_packed(self, path: str) -> None:
+        if file := self._packed.pop(path, None):
+            self.size -= file.size
+            self._firsts.clear()
+            for label in file.under.keys() & self._still_packed.keys():
+                if self._still_packed[label]:
+                    self._still_packed[label] -= file.under[label].count(",") + 1
+                else:
+                    self._postings[label].difference_update(file.holding(label))
 
     def line(self, entry: Entry) -> int:
         """Nothing orders two equal items of one file, so both have the line of the first."""
+        if entry.block and entry.path in self._packed:
+            return entry.item.start + self._packed[entry.path].lines_above[entry]
         if entry.block and entry not in self._lines:
             item, above = entry.item, self._lines_above[entry.path]
             twins = (other for other in self.holding(item.key) if other.path == entry.path and other.item == item)
@@ -127,26 +126,42 @@ class Index:
     def mentioning(self, term: str) -> list[Entry]:
         return self._under(term)
 
-    def holding(self, term: str) -> set[Entry] | frozenset[Entry]:
-        return self._postings.get(term, _NOTHING)
+    def holding(self, label: str) -> set[Entry] | frozenset[Entry]:
+        if self._packed and self._count_packed(label):
+            self._still_packed[label] = 0
+            files = (file for file in self._packed.values() if label in file.under)
+            self._postings[label].update(entry for file in files for entry in file.holding(label))
+        return self._postings.get(label, _NOTHING)
+
+    def counts(self, wanted: Iterable[str]) -> dict[str, int]:
+        """Of the entries that hold each term."""
+        postings = self._postings.get
+        if self._packed:
+            return {term: len(postings(term, _NOTHING)) + self._count_packed(term) for term in wanted}
+        return {term: len(postings(term, _NOTHING)) for term in wanted}
+
+    def _count_packed(self, label: str) -> int:
+        if (count := self._still_packed.get(label)) is None:
+            lists = list(filter(None, map(methodcaller("get", label), map(attrgetter("under"), self._packed.values()))))
+            count = self._still_packed[label] = len(lists) + "".join(lists).count(",")
+        return count
 
     def weights(self, wanted: Iterable[str]) -> dict[str, int]:
         """Each term's rarity. The record is padded, since rarity means little in a tiny one."""
-        size, postings = math.log(self.size + 200), self._postings.get
-        return {term: int(10 * (size - math.log(len(postings(term, _NOTHING)) + 1))) + 1 for term in wanted}
+        size = math.log(self.size + 200)
+        return {term: int(10 * (size - math.log(count + 1))) + 1 for term, count in self.counts(wanted).items()}
 
     def candidates(self, wanted: Terms, most: int) -> list[Entry]:
         """The entries that share the most of these terms, counting the rarer terms only."""
-        postings = self._postings
-        ranked = sorted([(len(found), term) for term in wanted if (found := postings.get(term))])
+        ranked = sorted([(count, term) for term, count in self.counts(wanted).items() if count])
         if ranked and ranked[0][0] > _COMMON:
             return self._under(ranked[0][1])
-        chosen: list[set[Entry]] = []
+        chosen: list[set[Entry] | frozenset[Entry]] = []
         budget = _POSTINGS_BUDGET
         for count, term in ranked:
             if count > budget and chosen:
                 break
-            chosen.append(postings[term])
+            chosen.append(self.holding(term))
             budget -= count
         counts = Counter(chain.from_iterable(chosen))
         if len(counts) <= most:

@@ -9,7 +9,8 @@ from rapidfuzz.distance import Indel
 
 from trimreview.judging.classify import Setting, kind_of, weightiest
 from trimreview.judging.cues import Cue, Reader, Reading, Sentence
-from trimreview.judging.index import Entry, Index
+from trimreview.judging.entry import Entry
+from trimreview.judging.index import Index
 from trimreview.judging.verdict import Kind
 from trimreview.judging.word_changes import names_another, swaps_a_word
 from trimreview.judging.words import Terms, numbers, term_sequence
@@ -122,8 +123,7 @@ class Match:
     @cached_property
     def absent(self) -> Terms:
         """The terms that appear nowhere in the record."""
-        holding = self._record.holding
-        return Terms([term for term in self.terms if not holding(term)])
+        return Terms([term for term, count in self._record.counts(self.terms).items() if not count])
 
     def _is_about_something_else(self, entry: Entry) -> bool:
         """A passage in the same words, but for another name or number, or a subject that is now named nowhere."""

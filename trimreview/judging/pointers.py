@@ -10,6 +10,7 @@ from trimreview.record.items import Item, fold, tickets
 
 _FILE = r"(?<![\w/:.~$*<{-])(?:\.{0,2}/)?(?:[\w.-]{1,80}/){0,12}[\w-][\w.-]{0,80}\.(?:md|markdown|txt|rst|jsonl?)\b"
 _LINK = re.compile(r"\]\(<?([^)#:>\s]{1,300})(?:#[^)]{0,200})?>?\)")
+_ENDING = re.compile(r"\.(?:md|markdown|txt|rst|json)", re.IGNORECASE)  # quick to look for, as the others are not
 _NAMED = re.compile(_FILE, re.IGNORECASE | re.ASCII)
 _REFERS = re.compile(
     r"\b(?:see|moved|tracked|listed|parked|lives?|kept|recorded|details|refer|under|now in|are in|is in)\b"
@@ -26,7 +27,7 @@ class Pointer(NamedTuple):
 def file_pointers(item: Item, path: str, documents: Collection[str]) -> list[Pointer]:
     """The text files that an item of `path` sends the reader to."""
     names = [unquote(link) for link in _LINK.findall(item.body) if _NAMED.search(link)]
-    if refers := _REFERS.search(item.body):
+    if _ENDING.search(item.body) and (refers := _REFERS.search(item.body)):
         names += _NAMED.findall(_LINK.sub("]", item.body[refers.start() :]))
     return [Pointer(name, _resolve(name, path, documents)) for name in dict.fromkeys(names)]
 

@@ -5,7 +5,8 @@ from typing import NamedTuple
 from trimreview.judging import closure
 from trimreview.judging.classify import Setting
 from trimreview.judging.cues import Cue, Reader
-from trimreview.judging.index import Entry, Index
+from trimreview.judging.entry import Entry
+from trimreview.judging.index import Index
 from trimreview.judging.matching import COPY, Match
 from trimreview.judging.verdict import Fate, Kind, Verdict
 from trimreview.judging.words import terms

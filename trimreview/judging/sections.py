@@ -24,8 +24,8 @@ _SAFE = (Fate.KEPT, Fate.DONE, Fate.BURIED, Fate.ELSEWHERE)
 def judge_items(judge: Judge, items: Sequence[Item], context: TrimContext) -> list[tuple[Item, Verdict]]:
     verdicts = {item: judge.verdict(item, context) for item in items}
     if any(verdict.flagged or verdict.notice for verdict in verdicts.values()):
-        for position, parent in enumerate(context.before.items):
-            if parent in verdicts and (below := children(context.before.items, position)):
+        for parent in sorted(verdicts, key=context.before.position):
+            if parent in verdicts and (below := children(context.before.items, context.before.position(parent))):
                 _judge_family(parent, below, verdicts, context)
     if _was_one_task(context) and (flags := [verdict for verdict in verdicts.values() if verdict.flagged]):
         title = next(item for item in context.before.items if item.text.startswith("title:"))
@@ -43,8 +43,9 @@ def judge_items(judge: Judge, items: Sequence[Item], context: TrimContext) -> li
 
 def _was_one_task(context: TrimContext) -> bool:
     """A file of the task list that had a title in its front matter, and is gone."""
-    fields = (item for item in context.before.items if item.shape is Shape.FIELD)
-    return context.role is Role.TASKS and not context.after.text and any(f.text.startswith("title:") for f in fields)
+    if context.role is not Role.TASKS or context.after.text:
+        return False
+    return any(item.shape is Shape.FIELD and item.text.startswith("title:") for item in context.before.items)
 
 
 def _judge_family(parent: Item, below: Sequence[Item], verdicts: Verdicts, context: TrimContext) -> None:

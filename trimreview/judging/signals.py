@@ -7,8 +7,8 @@ from trimreview.config.model import Role
 from trimreview.judging import closure, elsewhere
 from trimreview.judging.context import TrimContext
 from trimreview.judging.cues import Cue
+from trimreview.judging.entry import Entry
 from trimreview.judging.implied import find_implied_closure
-from trimreview.judging.index import Entry
 from trimreview.judging.matching import COPY, GIST, Match, Part
 from trimreview.judging.task_fields import FIELDS, blocker_lines, field_cue, task_left_without, task_without_blocker
 from trimreview.judging.verdict import Kind
@@ -35,6 +35,7 @@ class Observed:
         item, parts = match.item, match.parts
         telling = [part for part in parts if len(part.sentence.terms) > 2] or parts
         mattering = [part for part in parts if self._stake(part)]
+        in_the_file = context.after_terms.among(match.terms)
         stands_alone = 0 if context.changed_paths or self.closure else 1 / (1 + len(context.added) / 10)
 
         def gone(cue: int) -> float:
@@ -51,9 +52,9 @@ class Observed:
             "ordered": gone(Cue.IMPERATIVE),
             "explained": gone(Cue.REASON),
             "worst_sentence": max(1 - part.covered for part in telling),
-            "left_the_file": max(1 - match.share(context.after_terms, part.sentence.terms) for part in telling),
+            "left_the_file": max(1 - match.share(in_the_file, part.sentence.terms) for part in telling),
             "unmatched": 1 - match.covered,
-            "not_in_the_file": 1 - match.share(context.after_terms),
+            "not_in_the_file": 1 - match.share(in_the_file),
             "not_in_the_message": 1 - match.share(context.claimed_terms),
             "words_nowhere": min(1, math.log1p(len(match.absent)) / math.log(_MANY_WORDS)),
             "age": math.log1p(context.age(item)) / math.log1p(context.MOST_VERSIONS),

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from trimreview.judging.closure import are_closed
 from trimreview.judging.context import TrimContext
 from trimreview.judging.cues import Cue, Reader, Sentence
-from trimreview.judging.index import Entry
+from trimreview.judging.entry import Entry
 from trimreview.judging.matching import COPY, GIST, Match
 from trimreview.judging.verdict import Kind
 from trimreview.judging.word_changes import reversal

@@ -1,9 +1,10 @@
 """One version of one file, cut into items."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import compress, count
 from operator import attrgetter
 from typing import TypeVar
@@ -48,15 +49,28 @@ class Document:
 
     def missing_from(self, other: "Document") -> list[Item]:
         """The items that the other version does not have in the same spelling, or has fewer times."""
-        # Each pair is asked about several times, and from both sides.
-        return list(_differences(self, other)[0] if self.text < other.text else _differences(other, self)[1])
+        if (name := other._name) not in self._missing:  # each pair is asked about several times, and from both sides
+            self._missing[name], other._missing[self._name] = _differences(self, other)
+        return list(self._missing[name])
+
+    def position(self, item: Item) -> int:
+        """Its place among the items."""
+        return self.items.index(item, bisect_left(self.items, item.start, key=attrgetter("start")))
+
+    @cached_property
+    def _missing(self) -> dict[object, list[Item]]:
+        return {}
+
+    @property
+    def _name(self) -> object:
+        """It stands for this version, without keeping it in memory."""
+        return self.path, len(self.text), hash(self.text)
 
     @cached_property
     def _sources(self) -> list[str]:
         return [block.source for _, block in self.blocks]
 
 
-@lru_cache(maxsize=16)
 def _differences(one: Document, other: Document) -> tuple[list[Item], list[Item]]:
     """The items that only the one has, and those that only the other has."""
     ours, theirs = (

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 _WORD = re.compile(r"[^\W_]+|[✅❌☐☑✓✔]|~~")
 _NOT_TICKETS = "utf|sha|iso|rfc|gpt|cve|aes|tls|x|base|top|pre|post|non|mid|latin|tier|phase|step|day|week"
@@ -21,6 +21,7 @@ _TICKET = re.compile(
     r"|(?<![&#])#\d{1,6}\b",
     re.ASCII,
 )
+_MAY_HAVE_A_TICKET = re.compile(r"[-#][a-z]{0,5}\d")  # quick to look for
 
 
 class Shape(StrEnum):
@@ -32,6 +33,9 @@ class Shape(StrEnum):
     CODE = "code"
     FIELD = "field"  # front matter
     NOTE = "note"  # an element of a JSON file
+
+
+_SHAPES = {shape.value: shape for shape in Shape}
 
 
 class Item(NamedTuple):
@@ -60,6 +64,12 @@ class Block:
     items: Sequence[Item]
 
 
+def as_item(fields: Sequence[Any]) -> Item:
+    """From what JSON made of one."""
+    start, end, text, body, key, shape, depth, headings, lead, ticked = fields
+    return Item(start, end, text, body, key, _SHAPES[shape], depth, tuple(headings), lead, ticked)
+
+
 def fold(text: str) -> str:
     """Text in the one form that all comparisons use."""
     return text.lower() if text.isascii() else unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
@@ -75,7 +85,8 @@ def content_key(body: str, ticked: bool | None = None) -> str:
 
 def tickets(text: str) -> list[str]:
     """The ids in a text, such as `t-12`, `bd-a3f8` and `#41`, folded."""
-    return _TICKET.findall(fold(text))
+    folded = fold(text)
+    return _TICKET.findall(folded) if _MAY_HAVE_A_TICKET.search(folded) else []
 
 
 def own_ticket(item: Item) -> str | None:

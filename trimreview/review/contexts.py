@@ -1,42 +1,55 @@
 """Gather from the repository what judging needs to know of a trim."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import lru_cache, partial
+from typing import Any
+
+from cachetools import LRUCache, cached
 
 from trimreview.config.model import Role
-from trimreview.errors import Unreadable
 from trimreview.git.history import Change, History
 from trimreview.git.repo import STORE
 from trimreview.git.trees import Files
 from trimreview.judging.context import TrimContext
-from trimreview.judging.index import Entry, Index
+from trimreview.judging.entry import Entry
+from trimreview.judging.index import Index
+from trimreview.judging.packed import PackedFile, pack
+from trimreview.judging.vocabulary import Vocabulary
 from trimreview.judging.words import Terms, vocabulary
 from trimreview.record.document import Document, line_hashes
+from trimreview.review.cache import Cache
 from trimreview.review.documents import Documents
 from trimreview.review.file_past import FilePast
-from trimreview.review.ledger import keys_edited
+from trimreview.review.ledger import decisions_among, keys_edited
 from trimreview.review.trims import Trim, differences
 from trimreview.review.unloaded import is_unlisted, unloaded_lines
 
 _EARLIER_COMMITS = 30
 _MOST_PATHS = 300
+_MOST_LINES = 3_000_000  # of earlier versions, kept as hashes
 _MOST_OUTSIDE_FILES = 2000
 
 
 class ContextBuilder:
     """Keeps one index of the record, and moves it to whichever commit is being judged."""
 
-    def __init__(self, documents: Documents) -> None:
-        self.documents, self.index = documents, Index()
+    def __init__(self, documents: Documents, cache: Cache) -> None:
+        self.documents, self.index, self._cache = documents, Index(), cache
         self._files: Files = {}
         self._unloaded = lru_cache(maxsize=4)(partial(unloaded_lines, documents.config))
         self._others: dict[str, str] = {}  # documents outside the record
         self._written = lru_cache(maxsize=1)(self._read_written)  # the trims of one commit share it
-        self._lines = lru_cache(maxsize=128)(lambda blob: line_hashes(self._read_text(blob)))
+        self._lines = cached(LRUCache(_MOST_LINES, lambda lines: len(lines) + 10_000))(self._read_lines)
         self._vocabulary = lru_cache(maxsize=_MOST_OUTSIDE_FILES)(self._read_vocabulary)
+        self._vocabulary_of_file = lru_cache(maxsize=16)(lambda _: Vocabulary())
+        self._first_files: Files = {}
 
-    def move_to(self, files: Files) -> None:
+    def move_to(self, files: Files, changing: Collection[str] = ()) -> None:
+        """The first move takes the record from the cache, apart from the files that are `changing`."""
         config = self.documents.config
+        if not self._files:
+            self._first_files = {path: blob for path, blob in files.items() if path not in changing}
+            self._files = self._take_packed()
         for path, _, blob in differences(self._files, files):
             if (role := config.role(path)) and role is not Role.SUMMARIES:
                 if blob and (document := self.documents.readable(path, blob)):
@@ -49,11 +62,32 @@ class ContextBuilder:
                 self._others.pop(path, None)
         self._files = files
 
+    def _take_packed(self) -> Files:
+        """Returns the files that the index now has."""
+        taken = {}
+        for path, blob in self._first_files.items():
+            role = self.documents.config.role(path)
+            if role and role is not Role.SUMMARIES and (packed := self._kept("index", path, blob, self._pack)):
+                self.index.put_packed(PackedFile(path, role, packed), partial(self._read, self._first_files, path))
+                taken[path] = blob
+        return taken
+
+    def _pack(self, path: str, blob: str) -> list[Any] | None:
+        document = self.documents.readable(path, blob)
+        return pack(document) if document else None
+
+    def _kept(self, what: str, path: str, blob: str, work_out: Callable[[str, str], Any]) -> Any:
+        """The cache has one version of each file, so that it does not grow with the history."""
+        known, value = self._cache.get(f"{what} {path}") or (None, None)
+        if known != blob and (value := work_out(path, blob)) is not None:
+            self._cache.put(f"{what} {path}", [blob, value])
+        return value
+
     def build(self, history: History, trim: Trim, old: Files, new: Files) -> TrimContext:
         """The context holds until the builder moves to another commit."""
-        self.move_to(new)
-        earlier, past = _commits_since_last_change(history, trim), self.past(history, trim)
         edits = tuple(differences(old, new))
+        self.move_to(new, {edit.path for edit in edits})
+        earlier, past = _commits_since_last_change(history, trim), self.past(history, trim)
         added, fresh = self._written(edits)
         own = history.changes(trim.commit.id) if trim.is_committed else edits
         changes = [*own, *(change for commit in earlier for change in history.changes(commit))]
@@ -76,17 +110,15 @@ class ContextBuilder:
             unloaded=lambda path: self._unloaded(self.index.documents[path]),
             is_unlisted=partial(is_unlisted, self.index.documents),
             earlier_lines=past.versions(TrimContext.MOST_VERSIONS),
+            vocabulary=self._vocabulary_of_file(trim.new_path),
             full=bool(cap and any(use.near or use.over for use in cap.uses(before))),
         )
 
     def past(self, history: History, trim: Trim) -> FilePast:
         return FilePast(history, trim, self._lines)
 
-    def _read_text(self, blob: str) -> str:
-        try:
-            return self.documents.text(blob)
-        except Unreadable:
-            return ""
+    def _read_lines(self, blob: str) -> frozenset[int]:
+        return line_hashes(self.documents.text_if_readable(blob))
 
     def _read_written(self, changes: tuple[Change, ...]) -> tuple[list[Entry], Index]:
         added, fresh = added_entries(self.documents, changes), Index()
@@ -99,22 +131,27 @@ class ContextBuilder:
     def _outside(self, wanted: Terms) -> Sequence[Document]:
         """The few documents beyond the record that hold most of these terms."""
         others = sorted(self._others.items())[:_MOST_OUTSIDE_FILES]
-        held = [(-len(wanted & self._vocabulary(blob)), path) for path, blob in others]
+        held = [(-len(wanted & self._vocabulary(path, blob)), path) for path, blob in others]
         return [self._read(self._others, path) for count, path in sorted(held)[:3] if -count >= 0.75 * len(wanted)]
 
-    def _read_vocabulary(self, blob: str) -> Terms:
-        return vocabulary(self._read_text(blob))
+    def _read_vocabulary(self, path: str, blob: str) -> Terms:
+        if self._first_files.get(path) == blob:
+            return Terms(self._kept("words", path, blob, self._words) or ())
+        return vocabulary(self.documents.text_if_readable(blob))
+
+    def _words(self, _: str, blob: str) -> list[str] | None:
+        return list(vocabulary(self.documents.text_if_readable(blob))) or None
 
 
 def added_entries(documents: Documents, changes: Collection[Change]) -> list[Entry]:
     """The items that these changes wrote into the record, but for those only respelt, and our own."""
-    added = []
+    added, decisions = [], decisions_among(changes)
     for path, old, new in changes:
         role = documents.config.role(path)
         if role and role is not Role.SUMMARIES and new and (after := documents.readable(path, new)):
             before = documents.readable(path, old) or Document.empty(path)
-            respelt = {item.key for item in before.missing_from(after)} | keys_edited(documents, changes, path).wrote
-            added += [Entry.of(path, role, item) for item in after.missing_from(before) if item.key not in respelt]
+            respelt = {item.key for item in before.missing_from(after)} | keys_edited(documents, decisions, path).wrote
+            added += [Entry(path, role, item) for item in after.missing_from(before) if item.key not in respelt]
     return added
 
 

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator, Set
 from contextlib import contextmanager
-from functools import lru_cache
+from threading import Lock
+
+from cachetools import LRUCache, cached
 
 from trimreview.config.model import Config
 from trimreview.encoding import decode
@@ -11,6 +13,8 @@ from trimreview.formats import is_prose_file, read_document
 from trimreview.git.repo import STORE, Repo
 from trimreview.git.trees import Files, Trees, blob_id
 from trimreview.record.document import Document
+
+_ROOM, _LEAST = 36 * 2**20, 50_000  # characters: two of the largest files, or some hundreds of small ones
 
 
 class Documents:
@@ -23,7 +27,10 @@ class Documents:
         self.waived: Set[str] = frozenset()  # blobs that a sign-off has let pass
         self._trees = Trees(repo, self.wants)
         self._uncommitted: dict[str, bytes] = {}
-        self.document = lru_cache(maxsize=48)(self._document)
+        self.document = cached(LRUCache(_ROOM, lambda document: len(document.text) + _LEAST), lock=Lock())(
+            self._document
+        )
+        self.text = cached(LRUCache(_ROOM // 2, lambda text: len(text) + _LEAST), lock=Lock())(self._text)
 
     def wants(self, path: str) -> bool:
         return is_prose_file(path) or path.startswith(STORE) or bool(self.config.listing(path))
@@ -38,8 +45,14 @@ class Documents:
         self._uncommitted[name] = content
         return name
 
-    def text(self, blob: str) -> str:
+    def _text(self, blob: str) -> str:
         return decode(self._uncommitted[blob] if blob in self._uncommitted else self.repo.read(blob))
+
+    def text_if_readable(self, blob: str) -> str:
+        try:
+            return self.text(blob)
+        except Unreadable:
+            return ""
 
     def readable(self, path: str, blob: str | None) -> Document | None:
         """The document, or None with a problem noted if it belongs to the record."""

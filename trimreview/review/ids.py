@@ -1,7 +1,14 @@
-"""Item ids: the seat, the content, and how often the seat has deleted that content before."""
+"""Item ids: the seat, the content, and which deletion of that content this is.
+
+Release 0.1.0 counted the earlier deletions from the start of the history. The first commits still do, and any item can
+be found by such an id. A later commit counts only within the second in which it was authored, which a rebase keeps,
+so that no history before it has to be read.
+"""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain, takewhile
+from typing import NamedTuple
 
 from trimreview.errors import UnknownId
 from trimreview.git.history import History
@@ -11,57 +18,82 @@ from trimreview.review.progress import Progress
 from trimreview.review.trims import Trim
 from trimreview.review.verdict_store import VerdictStore
 
+_FIRST_COMMITS = 100
+
+
+class _Stretch(NamedTuple):
+    """Commits whose deletions are counted together."""
+
+    label: str
+    commits: Sequence[str]  # newest first
+
+
+class _Counted(NamedTuple):
+    trim: Trim
+    label: str
+    before: Counter[str]  # how often its seat had deleted each item
+
+    def ids(self, keys: Iterable[str]) -> Iterator[str]:
+        seen: Counter[str] = Counter()
+        for key in keys:
+            yield digest(f"{self.label}{self.trim.seat} {key} {self.before[key] + seen[key]}", 8)
+            seen[key] += 1
+
+    def named(self, findings: Sequence[Finding]) -> Iterator[tuple[str, Finding]]:
+        return zip(self.ids(finding.item.key for finding in findings), findings, strict=True)
+
 
 def ids_of(
     store: VerdictStore, history: History, findings: Iterable[Finding], progress: Progress
 ) -> dict[FindingRef, str]:
-    """The first call reads the whole history."""
     wanted = {finding.trim.ref for finding in findings}
+    commits = sorted({ref.commit for ref in wanted}, key=history.age.__getitem__)
     ids: dict[FindingRef, str] = {}
-    if not wanted:
-        return ids
     with store.documents.overlooking_problems():
-        for trim, before in _oldest_first(store, history, progress):
-            if trim.ref in wanted:
-                ids |= {finding.ref: name for name, finding in _named(store, history, trim, before)}
-                wanted.remove(trim.ref)
-            if not wanted:
-                break
+        for counted in _count(store, history, _stretches(history, commits, progress)):
+            if counted.trim.ref in wanted:
+                ids |= {finding.ref: name for name, finding in counted.named(store.as_committed(history, counted.trim))}
     return ids
 
 
 def with_ids(store: VerdictStore, history: History, ids: Collection[str], progress: Progress) -> list[Finding]:
-    """The findings with these ids, as their commits left them."""
+    """The findings with these ids, as their commits left them. The search begins with the newest."""
     wanted = dict.fromkeys(name.strip().lower() for name in ids)
     found: dict[str, Finding] = {}
+    stretches = chain(_stretches(history, history.ids, progress), [_Stretch("", history.ids)])
     with store.documents.overlooking_problems():
-        for trim, before in _oldest_first(store, history, progress):
-            if not wanted.keys().isdisjoint(_ids(trim.seat, trim.keys, before)):
-                found.update(_named(store, history, trim, before))
-    if unknown := [name for name in wanted if name not in found]:
-        raise UnknownId(
-            f"No item has the id {unknown[0]!r}. `trimreview scan` lists the ids; those of another branch need --ref."
-        )
-    return [found[name] for name in wanted]
+        for counted in _count(store, history, stretches):
+            if not wanted.keys().isdisjoint(counted.ids(counted.trim.keys)):
+                found = dict(counted.named(store.as_committed(history, counted.trim))) | found
+            if found.keys() >= wanted.keys():
+                return [found[name] for name in wanted]
+    unknown = next(name for name in wanted if name not in found)
+    raise UnknownId(
+        f"No item has the id {unknown!r}. `trimreview scan` lists the ids; those of another branch need --ref."
+    )
 
 
-def _oldest_first(store: VerdictStore, history: History, progress: Progress) -> Iterator[tuple[Trim, Counter[str]]]:
-    """Every trim, with how often its seat had deleted each item before."""
-    deleted: dict[str, Counter[str]] = defaultdict(Counter)
-    for done, commit in enumerate(reversed(history.ids)):
-        progress("Numbering items", done, len(history.ids))
-        for trim in store.trims(history, commit):
-            yield trim, deleted[trim.seat]
+def _stretches(history: History, commits: Sequence[str], progress: Progress) -> Iterator[_Stretch]:
+    """Those that hold these commits, which come newest first."""
+    first = max(0, len(history.ids) - _FIRST_COMMITS)
+    covered: set[str] = set()
+    for done, commit in enumerate(commits):
+        progress("Numbering items", done, len(commits))
+        if history.age[commit] >= first:
+            yield _Stretch("", history.ids[history.age[commit] :])
+            return
+        if commit not in covered:
+            authored = history.commit(commit).authored
+            older = map(history.ids.__getitem__, range(history.age[commit] + 1, first))
+            near = takewhile(lambda other: history.times[other] >= authored, older)  # noqa: B023 - it is used at once
+            alike = [commit, *(other for other in near if history.commit(other).authored == authored)]
+            covered.update(alike)
+            yield _Stretch(f"{authored} ", alike)
+
+
+def _count(store: VerdictStore, history: History, stretches: Iterable[_Stretch]) -> Iterator[_Counted]:
+    for label, commits in stretches:
+        deleted: dict[str, Counter[str]] = defaultdict(Counter)
+        for trim in (trim for commit in reversed(commits) for trim in store.trims(history, commit)):
+            yield _Counted(trim, label, deleted[trim.seat])
             deleted[trim.seat].update(trim.keys)
-
-
-def _named(store: VerdictStore, history: History, trim: Trim, before: Counter[str]) -> Iterator[tuple[str, Finding]]:
-    findings = store.as_committed(history, trim)
-    return zip(_ids(trim.seat, [finding.item.key for finding in findings], before), findings, strict=True)
-
-
-def _ids(seat: str, keys: Iterable[str], before: Counter[str]) -> Iterator[str]:
-    seen: Counter[str] = Counter()
-    for key in keys:
-        yield digest(f"{seat} {key} {before[key] + seen[key]}", 8)
-        seen[key] += 1

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field, fields, is_dataclass
 from datetime import datetime
 from enum import StrEnum
@@ -260,15 +260,19 @@ class EditedKeys(NamedTuple):
     dropped: set[str]
 
 
-def keys_edited(documents: Documents, changes: Collection[Change], path: str) -> EditedKeys:
-    """The items of one file that these changes wrote or dropped by adding, or reverting, a decision."""
+def decisions_among(changes: Iterable[Change]) -> list[Change]:
+    """The decision files that were added or deleted."""
+    return [change for change in changes if is_decision(change.path) and not (change.old and change.new)]
+
+
+def keys_edited(documents: Documents, decisions: Iterable[Change], path: str) -> EditedKeys:
+    """The items of one file that were written or dropped by adding, or reverting, these decisions."""
     keys = EditedKeys(set(), set())
-    for change in changes:
-        if is_decision(change.path) and not (change.old and change.new):
-            for edit in _edits_of(documents, change.new or change.old):
-                if edit.path == path:
-                    keys.wrote.update(edit.wrote if change.new else edit.dropped)
-                    keys.dropped.update(edit.dropped if change.new else edit.wrote)
+    for change in decisions:
+        for edit in _edits_of(documents, change.new or change.old):
+            if edit.path == path:
+                keys.wrote.update(edit.wrote if change.new else edit.dropped)
+                keys.dropped.update(edit.dropped if change.new else edit.wrote)
     return keys
 
 

@@ -11,7 +11,7 @@ from trimreview.judging.words import terms
 from trimreview.record.document import Document
 from trimreview.record.items import Item, fold
 from trimreview.review.checkout import Checkout
-from trimreview.review.trims import renamed_to
+from trimreview.review.renames import Renames
 from trimreview.review.untracked import outside_memory
 
 _REWORDED = 80  # how alike two wordings of one item are, at least
@@ -57,7 +57,7 @@ def path_today(checkout: Checkout, commit: str, path: str) -> str:
         changes = history.changes(later)
         old = next((change.old for change in changes if change.path == path and not change.new), None)
         if old and (before := checkout.documents.readable(path, old)):
-            path = renamed_to(checkout.documents, before, changes)[0]
+            path = Renames(checkout.documents, changes).of(before)[0]
     return path
 
 

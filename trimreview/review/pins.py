@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from trimreview.git.trees import Files
 from trimreview.judging.closure import is_closed, stands_closed
-from trimreview.judging.index import Entry
+from trimreview.judging.entry import Entry
 from trimreview.judging.verdict import Evidence, Fate, Kind, Verdict
 from trimreview.judging.weakening import vanished_runs
 from trimreview.judging.words import terms
@@ -203,7 +203,7 @@ class Pins:
         files = checkout.documents.files(finding.trim.commit.id) if files is None else files
         document = checkout.documents.readable(path, files.get(path)) or Document.empty(path)
         for item in (item for item in document.items if item.key == key):
-            says_so = verdict.fate is Fate.DONE and is_closed(Entry.of(path, None, item), checkout.reader)
+            says_so = verdict.fate is Fate.DONE and is_closed(Entry(path, None, item), checkout.reader)
             if says_so or stands_closed(document, item, checkout.reader):
                 return True
         return False

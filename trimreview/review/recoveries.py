@@ -8,7 +8,8 @@ from typing import NamedTuple
 from trimreview.git.history import History
 from trimreview.git.repo import OUR_SUBJECT
 from trimreview.judging.cues import Reader
-from trimreview.judging.index import Entry, Index
+from trimreview.judging.entry import Entry
+from trimreview.judging.index import Index
 from trimreview.judging.recovery import find_recovery
 from trimreview.record.items import Item, Shape, content_key
 from trimreview.review.contexts import added_entries
@@ -69,4 +70,4 @@ class LaterWriting:
 
 def _subject(history: History, commit: str) -> Entry:
     subject = history.commit(commit).subject
-    return Entry.of(commit, None, Item(1, 1, subject, subject, content_key(subject), Shape.PARAGRAPH))
+    return Entry(commit, None, Item(1, 1, subject, subject, content_key(subject), Shape.PARAGRAPH))

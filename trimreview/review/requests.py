@@ -7,7 +7,8 @@ from trimreview.asking.evidence import Asked, Example, TrimEvidence
 from trimreview.asking.request import Request
 from trimreview.git.repo import STORE
 from trimreview.judging.context import TrimContext
-from trimreview.judging.index import Entry, Index
+from trimreview.judging.entry import Entry
+from trimreview.judging.index import Index
 from trimreview.judging.pointers import file_pointers
 from trimreview.record.document import Document
 from trimreview.record.items import Item
@@ -48,7 +49,7 @@ def _beyond_the_record(checkout: Checkout, trim: Trim, context: TrimContext, ite
         before = documents.readable(path, old) or Document.empty(path)
         passages.setdefault(path, context.read(path).missing_from(before))
     index = Index()
-    index.add([Entry.of(path, None, item) for path, found in passages.items() for item in found])
+    index.add([Entry(path, None, item) for path, found in passages.items() for item in found])
     return index
 
 

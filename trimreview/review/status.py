@@ -4,7 +4,8 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from trimreview.judging.index import Entry, Index
+from trimreview.judging.entry import Entry
+from trimreview.judging.index import Index
 from trimreview.judging.verdict import Fate
 from trimreview.judging.words import terms
 from trimreview.review.checkout import Checkout
@@ -169,4 +170,4 @@ class _Resolver:
         if verdict.fate in (Fate.WEAKENED, Fate.KEPT) and verdict.evidence:
             self._losses[verdict.evidence[0].key] = loss
         if loss.first is finding:
-            self._unfiled.append(Entry.of(finding.trim.path, finding.trim.role, finding.item))
+            self._unfiled.append(Entry(finding.trim.path, finding.trim.role, finding.item))

@@ -12,10 +12,10 @@ from trimreview.judging.words import Terms, terms
 from trimreview.record.document import Document
 from trimreview.record.items import Item
 from trimreview.review.documents import Documents
-from trimreview.review.ledger import keys_edited
+from trimreview.review.ledger import decisions_among, keys_edited
+from trimreview.review.renames import Renames
 from trimreview.review.unloaded import stopped_loading
 
-_RENAME_OVERLAP = 0.3
 _MOST_COMPARED = 300  # items of each side of a merge
 
 
@@ -62,14 +62,14 @@ def differences(old: Files, new: Files) -> list[Change]:
 
 def find_trims(documents: Documents, commit: Commit, parent: str, changes: Collection[Change]) -> list[Trim]:
     """The trims among one set of changes, leaving out what a decision of ours took away."""
-    trims = []
+    trims, renames, decisions = [], Renames(documents, changes), decisions_among(changes)
     for path, old, new in changes:
         listing = documents.config.listing(path)
         if not (old and old != new and listing and listing.role.live and (before := documents.readable(path, old))):
             continue
-        new_path, new = (path, new) if new else renamed_to(documents, before, changes)
+        new_path, new = (path, new) if new else renames.of(before)
         if after := documents.readable(new_path, new):
-            ours = keys_edited(documents, changes, path).dropped
+            ours = keys_edited(documents, decisions, path).dropped
             if keys := tuple(item.key for item in _gone(documents, before, after) if item.key not in ours):
                 seat, place = listing.seat.name, documents.repo.place.key
                 trims.append(Trim(commit, seat, listing.role, path, new_path, old, new, parent, keys, place))
@@ -87,15 +87,6 @@ def _gone(documents: Documents, before: Document, after: Document) -> list[Item]
     missing = before.missing_from(after)
     hidden = stopped_loading(documents.config, before, after)
     return sorted({*missing, *hidden}, key=lambda item: (item.start, item.text)) if hidden else missing
-
-
-def renamed_to(documents: Documents, before: Document, changes: Collection[Change]) -> tuple[str, str | None]:
-    added = [(path, new) for path, old, new in changes if new and not old and documents.config.is_live(path)]
-    overlaps = [
-        (len(before.keys & after.keys), path, new) for path, new in added if (after := documents.readable(path, new))
-    ]
-    shared, path, blob = max(overlaps, default=(0, "", None))
-    return (path, blob) if shared > _RENAME_OVERLAP * len(before.keys) else (before.path, None)
 
 
 def trims_of(documents: Documents, history: History, commit: str) -> list[Trim]:

@@ -10,7 +10,7 @@ from trimreview.git.trees import Files
 from trimreview.judging.judge import Judge
 from trimreview.judging.sections import judge_items
 from trimreview.judging.verdict import Evidence, Fate, Kind, RelatedCommit, Verdict
-from trimreview.record.items import Item, Shape
+from trimreview.record.items import Item, as_item
 from trimreview.review.cache import Cache
 from trimreview.review.contexts import ContextBuilder
 from trimreview.review.documents import Documents
@@ -27,9 +27,10 @@ class VerdictStore:
 
     def __init__(self, documents: Documents, history: History) -> None:
         config = documents.config
-        self.documents, self.judge, self.contexts = documents, Judge(config.judging), ContextBuilder(documents)
+        self.documents, self.judge = documents, Judge(config.judging)
         roots = [commit for commit, parents in history.parents.items() if not parents]  # deepening moves them
         self.cache = Cache(repr((str(documents.repo.common_dir), roots, config.seats, config.judging, config.former)))
+        self.contexts = ContextBuilder(documents, self.cache)
         self._work = RelatedWork(documents)
         self.judged = 0  # trims, leaving out those that the cache had
         self._trims: dict[str, list[Trim]] = {}
@@ -130,10 +131,8 @@ def _pack(item: Item, v: Verdict) -> list[Any]:
 
 def _unpack(row: list[Any]) -> tuple[Item, Verdict]:
     fields, kind, fate, score, why, flagged, notice, evidence, vanished, is_plain, related = row
-    start, end, text, body, key, shape, depth, headings, lead, ticked = fields
-    item = Item(start, end, text, body, key, Shape(shape), depth, tuple(headings), lead, ticked)
     passages = tuple(Evidence(*passage) for passage in evidence)
     commits = tuple(RelatedCommit(*row[:3], *map(tuple, row[3:])) for row in related)
-    return item, Verdict(
+    return as_item(fields), Verdict(
         Kind(kind), Fate(fate), score, why, flagged, notice, passages, tuple(vanished), is_plain, commits
     )

@@ -1,12 +1,13 @@
 """Archive closed sections, and fit files to their caps, in the work tree."""
 
+from bisect import bisect_left
 from dataclasses import dataclass, field
 
 from trimreview.config.caps import Cap, Use
 from trimreview.config.model import Role
 from trimreview.deciding import archiving
 from trimreview.errors import Refused
-from trimreview.formats import is_writable, read_document
+from trimreview.formats import is_writable
 from trimreview.git.write.commit import Edit, edit_work_tree
 from trimreview.judging.classify import evictable
 from trimreview.judging.closure import section_is_closed
@@ -52,22 +53,20 @@ def tidy(checkout: Checkout, *, evict: bool, seat: str | None = None, dry_run: b
 
 def _plan(checkout: Checkout, document: Document, role: Role, evict: bool) -> tuple[Tidied, Document]:
     """What to move, and the file without it."""
-    result, rest, cap = Tidied(document.path, role), document, checkout.config.cap(document.path)
+    result, cap = Tidied(document.path, role), checkout.config.cap(document.path)
     if not is_writable(document.path):
         result.over = _over(cap, document)
         result.full = evict and bool(result.over)
         return result, document
     result.sections = [] if role is Role.MEMORY else _closed_sections(checkout, document)
-    for heading in reversed(result.sections):  # from the bottom, so that the others stay on their lines
-        rest = read_document(rest.path, archiving.without(rest, heading))
+    rest = archiving.without(document, result.sections) if result.sections else document
     if evict and role is not Role.TASKS and _over(cap, rest):
-        for item in archiving.oldest_first(checkout, rest, evictable(rest, role, checkout.reader)):
-            rest = read_document(rest.path, archiving.without(rest, item))
-            result.evicted.append(item)
-            if not _over(cap, rest):
-                break
-        else:
+        old = archiving.oldest_first(checkout, rest, evictable(rest, role, checkout.reader))
+        enough = bisect_left(range(len(old) + 1), True, key=lambda n: not _over(cap, archiving.without(rest, old[:n])))
+        if enough > len(old):
             return Tidied(document.path, role, over=_over(cap, document), full=True), document
+        result.evicted = old[:enough]
+        rest = archiving.without(rest, result.evicted)
     result.over = _over(cap, rest)
     result.full = evict and bool(result.over)
     return result, rest

@@ -1,5 +1,6 @@
 """JSON and JSON Lines as a `Format`."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from trimreview.formats.base import Deleted, Style
@@ -40,8 +41,8 @@ class Json(OwnNotesOnly):
             return mended
         return write.replace_text(document, survivor, lambda old: text or merge(item.body, old))
 
-    def remove(self, document: Document, item: Item) -> str:
-        return write.remove(document, item)
+    def remove(self, document: Document, items: Sequence[Item]) -> str:
+        return write.remove(document, items)
 
     def as_markdown(self, document: Document, item: Item) -> str:
         whole = write.as_one_line(document, item)

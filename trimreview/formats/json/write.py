@@ -3,9 +3,12 @@
 import json
 import math
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
+from functools import lru_cache
+from itertools import chain
 
 from trimreview.errors import Refused
 from trimreview.formats.json.read import TEXT_FIELDS, Note, find_notes, is_phrase, members, strings_in
@@ -32,8 +35,18 @@ def _position(notes: Sequence[tuple[Note, Item]], item: Item) -> int:
 
 
 def _note_of(document: Document, item: Item) -> Note:
+    if exact := _notes_by_item(document).get(item):
+        return exact[0]
     notes = notes_of(document)
     return notes[_position(notes, item)][0]
+
+
+@lru_cache(maxsize=1)
+def _notes_by_item(document: Document) -> dict[Item, list[Note]]:
+    found: dict[Item, list[Note]] = {}
+    for note, item in notes_of(document):
+        found.setdefault(item, []).append(note)
+    return found
 
 
 def as_one_line(document: Document, item: Item) -> str | None:
@@ -193,14 +206,18 @@ def replace_text(document: Document, item: Item, change: Callable[[str], str]) -
     return _replaced(document.text, note, reworded(_source(document.text, note), change))
 
 
-def remove(document: Document, item: Item) -> str:
-    text, note = document.text, _note_of(document, item)
-    rest = text[note.stop :]
-    if not note.parent:
-        return text[: note.begin] + rest.lstrip()
-    if rest.lstrip().startswith(","):
-        return text[: note.begin] + rest.lstrip()[1:].lstrip()
-    return text[: note.begin].rstrip().removesuffix(",") + rest
+def remove(document: Document, items: Sequence[Item]) -> str:
+    notes = [_notes_by_item(document)[item][:times] for item, times in Counter(items).items()]
+    text = document.text
+    for note in sorted(chain.from_iterable(notes), key=lambda note: -note.begin):
+        head, rest = text[: note.begin], text[note.stop :]
+        if not note.parent:
+            text = head + rest.lstrip()
+        elif rest.lstrip().startswith(","):
+            text = head + rest.lstrip()[1:].lstrip()
+        else:
+            text = head.rstrip().removesuffix(",") + rest
+    return text
 
 
 def reworded(source: str, change: Callable[[str], str]) -> str:

@@ -12,7 +12,7 @@ def commented_lines(text: str) -> set[int]:
     """Counted from 1. A line with words before its comment is not among them."""
     lines: set[int] = set()
     line, counted = 1, 0
-    for found in _CODE_OR_COMMENT.finditer(text) if "<!--" in text else ():
+    for found in _CODE_OR_COMMENT.finditer(text) if "<" in text and "<!--" in text else ():
         if found["comment"]:
             line, counted = line + text.count("\n", counted, found.start()), found.start()
             has_words_before = bool(text[text.rfind("\n", 0, counted) + 1 : counted].strip(_MARKS))

@@ -54,8 +54,8 @@ class Markdown(Format):
     def mend(self, document: Document, survivor: Item, deleted: Deleted, style: Style) -> str:
         return mend(document, survivor, deleted.item, deleted.text, style.width, style.reader)
 
-    def remove(self, document: Document, item: Item) -> str:
-        return write.remove(document, item.start, write.last_line(document, item))
+    def remove(self, document: Document, items: Sequence[Item]) -> str:
+        return write.remove(document, items)
 
     def as_markdown(self, document: Document, item: Item) -> str:
         if item.shape is Shape.HEADING:

@@ -33,6 +33,7 @@ _LABEL_LEVEL = 7  # a `Goals:` line is a heading below all the real ones
 _SHORT_LINE = 48
 _DEEPEST = 12
 _LONG_BLOCK = 4000
+_LEAST_REMEMBERED = 25_000  # blocks
 _LONGEST_TITLE = 1000  # every item below a heading carries a copy of it
 
 
@@ -47,8 +48,13 @@ class _Context(NamedTuple):
         return _Context(self.headings, leads, self.fence)
 
 
+# Recent blocks, and those before them. A cache of fixed size would forget a long file before its next version came.
+_versions: list[dict[tuple[str, _Context], tuple[Block, _Context, int]]] = [{}, {}]
+
+
 def parse_prose(text: str) -> Blocks:
     blocks = []
+    known, earlier = _versions
     line, context, text = 0, _Context(), without_stray_fences(text)
     if front := _FRONT_MATTER.match(text):
         blocks.append((0, _parse_fields(front[0])))
@@ -57,10 +63,14 @@ def parse_prose(text: str) -> Blocks:
         # A long list or table is cut up too, or every version would be read whole, and kept whole.
         is_long = len(stretch) > _LONG_BLOCK and not (context.fence or "```" in stretch or "~~~" in stretch)
         for source in _ITEM_START.split(stretch) if is_long else (stretch,):
-            block, context, length = _parse_block(source, context)
+            if not (parsed := known.get(key := (source, context))):
+                parsed = known[key] = earlier.get(key) or _parse_block(source, context)
+            block, context, length = parsed
             blocks.append((line, block))
             line += length
         line += 1
+    if len(known) > _LEAST_REMEMBERED + 1.5 * len(blocks):
+        _versions[:] = {}, known
     return blocks
 
 
@@ -74,7 +84,6 @@ def _parse_fields(front_matter: str) -> Block:
     return Block(front_matter, fields)
 
 
-@lru_cache(maxsize=50_000)
 def _parse_block(source: str, context: _Context) -> tuple[Block, _Context, int]:
     scanner = _Scanner(source.split("\n"), context)
     scanner.scan()

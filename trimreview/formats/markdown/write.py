@@ -2,8 +2,10 @@
 
 import re
 import textwrap
+from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import takewhile
+from operator import attrgetter
 
 from trimreview.formats.markdown.comments import commented_lines
 from trimreview.formats.markdown.read import BOX, BULLET, QUOTE, items_in
@@ -37,16 +39,18 @@ def append(document: Document, new: Sequence[str], *, gap: bool) -> str:
     return insert(document, last, new, gap_above=gap, gap_below=False)
 
 
-def remove(document: Document, start: int, end: int) -> str:
-    """Take out lines (from 1, both included), with the separator that would be left doubled."""
-    lines, first = document.lines, start - 1
-    above = lines[first - 1].strip() if first else None
-    below = lines[end].strip() if end < len(lines) else None
-    if below in ("", ENTRY_MARK) and above in (below, None):
-        end += 1
-    elif below is None and above in ("", ENTRY_MARK):
-        first -= 1
-    return splice(document, first, end, [])
+def remove(document: Document, items: Sequence[Item]) -> str:
+    """Each goes with the separator that would be left doubled."""
+    rest, kept = list(document.lines), list[str]()  # from the bottom, so that the others stay on their lines
+    for item in sorted(items, key=attrgetter("start"), reverse=True):
+        kept += reversed(rest[last_line(document, item) :])
+        del rest[item.start - 1 :]
+        above, below = (lines[-1].strip() if lines else None for lines in (rest, kept))
+        if below in ("", ENTRY_MARK) and above in (below, None):
+            kept.pop()
+        elif below is None and above in ("", ENTRY_MARK):
+            rest.pop()
+    return splice(document, 0, len(document.lines), [*rest, *reversed(kept)])
 
 
 def has_entry_marks(document: Document) -> bool:
@@ -143,13 +147,13 @@ def visible_items(document: Document) -> list[Item]:
 
 def end_of(document: Document, item: Item) -> int:
     """The last line of an item and of all that is under it."""
-    below = children(document.items, document.items.index(item))
+    below = children(document.items, document.position(item))
     return below[-1].end if below else item.end
 
 
 def own_part(document: Document, heading: Item) -> list[Item]:
     """What stands under a heading, up to the next one of any level."""
-    below = children(document.items, document.items.index(heading))
+    below = children(document.items, document.position(heading))
     return list(takewhile(lambda item: item.shape is not Shape.HEADING, below))
 
 
@@ -158,6 +162,7 @@ def last_line(document: Document, item: Item) -> int:
     end = end_of(document, item)
     if item.shape is not Shape.HEADING:
         return end
-    following = next((other.start for other in document.items if other.start > end), len(document.lines) + 1)
+    after = bisect_right(document.items, end, key=attrgetter("start"))
+    following = document.items[after].start if after < len(document.items) else len(document.lines) + 1
     rest = range(end, following)
     return max((line for line in rest if document.lines[line - 1].strip(f" \t{ENTRY_MARK}")), default=end)

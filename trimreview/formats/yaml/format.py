@@ -1,5 +1,7 @@
 """YAML as a `Format`."""
 
+from collections.abc import Sequence
+
 from trimreview.errors import Refused
 from trimreview.formats.base import Deleted, Style
 from trimreview.formats.markdown.read import parse_prose
@@ -29,8 +31,8 @@ class Yaml(OwnNotesOnly):
         item, source, text = deleted
         return write.mend(document, survivor, source, item, lambda old, new: text or merged(old, new, style.reader))
 
-    def remove(self, document: Document, item: Item) -> str:
-        return write.remove(document, item)
+    def remove(self, document: Document, items: Sequence[Item]) -> str:
+        return write.remove(document, items)
 
     def as_markdown(self, document: Document, item: Item) -> str:
         return f"- {' '.join(item.text.removeprefix('- ').split())}"

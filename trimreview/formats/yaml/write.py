@@ -1,7 +1,7 @@
 """Edit a YAML file as text, in its own indentation."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from trimreview.errors import Refused
 from trimreview.formats.json.read import TEXT_FIELDS, is_phrase
@@ -68,12 +68,14 @@ def mend(document: Document, survivor: Item, before: Document, item: Item, merge
     return text
 
 
-def remove(document: Document, item: Item) -> str:
-    member, text = member_of(document, item), document.text
-    begin = text.rfind("\n", 0, member.opening) + 1
-    if not (member.parent and member.parent.is_block) or text[begin : member.opening].strip():
-        raise Refused(f"{document.path} has it on a line with other values. Edit the file by hand.")
-    return text[:begin] + text[_line_end(text, member.stop) + 1 :]
+def remove(document: Document, items: Sequence[Item]) -> str:
+    text, exact = document.text, {item: member for member, item in notes(document.path, document.text)}
+    for member in sorted((exact.get(item) or member_of(document, item) for item in items), key=lambda m: -m.opening):
+        begin = text.rfind("\n", 0, member.opening) + 1
+        if not (member.parent and member.parent.is_block) or text[begin : member.opening].strip():
+            raise Refused(f"{document.path} has it on a line with other values. Edit the file by hand.")
+        text = text[:begin] + text[_line_end(text, member.stop) + 1 :]
+    return text
 
 
 def _added(text: str, present: list[Member], old: str, way: list[Member], words: str | None) -> str:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple, Self
 
 from trimreview.errors import Refused, TrimreviewError
-from trimreview.git.repo import MAX_FILE_BYTES, Repo
+from trimreview.git.repo import MAX_FILE_BYTES, Repo, too_large
 from trimreview.git.write.checks import require_inside
 from trimreview.git.write.locks import GRACE, scratch_file
 from trimreview.git.write.merge3 import Conflict, merge3
@@ -92,8 +92,8 @@ def read(repo: Repo, path: str) -> bytes | None:
     require_inside(repo, path)
     file = repo.root / path
     try:
-        if file.stat().st_size > MAX_FILE_BYTES:
-            raise Refused(f"{path} is over the limit of {MAX_FILE_BYTES >> 20} MiB. Edit it by hand.")
+        if (size := file.stat().st_size) > MAX_FILE_BYTES:
+            raise Refused(f"{path} cannot be edited: {too_large(size)}.")
         return file.read_bytes()
     except FileNotFoundError:
         return None
