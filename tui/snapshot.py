@@ -28,7 +28,7 @@ class Snapshot(PlaceReport):
     obstacle: str | None = None  # why nothing can be decided
     repairs: tuple[str, ...] = ()
     failure: str | None = None  # why the last look did not finish
-    locked: str | None = None
+    problem: str | None = None  # of a place that can still be read
     unfetched: str | None = None  # why the last fetch failed
 
     def is_ready_for(self, scope: Scope | None) -> bool:
@@ -105,5 +105,5 @@ def _last_decided_in(places: Sequence[Snapshot]) -> str:
 
 
 def _with_failures(snapshot: Snapshot) -> Report:
-    failures = tuple(filter(None, [snapshot.failure, snapshot.locked]))
+    failures = tuple(filter(None, [snapshot.failure, snapshot.problem]))
     return replace(snapshot.report, problems=(*failures, *snapshot.report.problems)) if failures else snapshot.report

@@ -14,8 +14,7 @@ from trimreview.errors import Interrupted, TrimreviewError, as_failure
 from trimreview.git.branches import Branches, work_trees
 from trimreview.git.place import Place
 from trimreview.git.remotes import tracking
-from trimreview.git.write.locks import lock_problem
-from trimreview.inbox.places import Sides, memory_on_offer, side_places
+from trimreview.inbox.places import Sides, memory_on_offer, place_problem, require_present, side_places
 from trimreview.review.findings import Report
 from trimreview.review.identity import Identity
 from trimreview.review.scope import Scope
@@ -118,6 +117,7 @@ class PlaceWorker:
 
     def _open(self) -> Session:
         """A place that is missing or broken is tried again at each look."""
+        require_present(self.place)
         self._session = self._session or Session(self.place, self._host.ask)
         return self._session
 
@@ -209,7 +209,7 @@ class PlaceWorker:
             "uncommitted": session.pending(self.snapshot.uncommitted),
             "obstacle": session.obstacle(),
             "repairs": tuple(session.repairs),
-            "locked": lock_problem(session.repo),
+            "problem": place_problem(session.repo),
         }
         if any(getattr(self.snapshot, name) != value for name, value in found.items()):
             self._publish(**found)

@@ -159,3 +159,44 @@ def test_a_program_decides_on_the_branch_that_it_scanned(work, operator):
         review.restore(flag.id)
         assert review.sign_off().commit == work.git("rev-parse", "side")
     assert PROMISE in work.git("show", "side:TASKS.md") and work.git("rev-parse", "main") == main
+
+
+@pytest.mark.parametrize("signed", [["--ref", "side"], []], ids=["there", "on main"])
+def test_once_reviews_have_begun_no_flag_expires(work, operator, monkeypatch, signed):
+    work.commit({"HANDOFF.md": handoff(PROMISE, OTHER_PROMISE).replace("three", "four")})
+    on_branch(work, "side", OTHER_PROMISE)
+    if signed:
+        operator.do("later", first_id(operator), *signed)
+    operator.do("signoff", *signed)
+    monkeypatch.setattr(time, "time", lambda now=time.time(): now + 40 * 24 * 3600)  # noqa: B008
+    assert open_by_ref(operator)["side"] == 1
+
+
+def test_a_loss_in_a_branchs_merge_is_found(work, operator):
+    work.git("branch", "side")
+    work.commit({"HANDOFF.md": handoff(PROMISE, OTHER_PROMISE, LESSON)})
+    work.git("switch", "-q", "side")
+    work.commit({"main.py": "pass\n"})
+    work.git("merge", "-q", "--strategy=ours", "--no-edit", "main")
+    work.git("switch", "-q", "main")
+    assert open_by_ref(operator) == {"main": 0, "side": 1}
+
+
+def test_two_remotes_branches_of_one_name_are_both_places(work, operator):
+    agent = with_remote(work)
+    work.git("remote", "add", "fork", str(agent.root))
+    on_branch(agent, "first", PROMISE), on_branch(agent, "night", OTHER_PROMISE)
+    agent.git("push", "-q", "origin", "first:night")
+    agent.git("branch", "-qD", "first")
+    assert open_by_ref(operator, "--fetch") == {"main": 0, "fork/night": 1, "origin/night": 1}
+    assert "start another branch" in operator.refused("stale", first_id(operator), "--ref", "fork/night")
+
+
+def test_a_fetch_prunes_the_remotes_branches_and_never_the_operators_tags(work, operator):
+    with_remote(work)
+    work.git("update-ref", "refs/remotes/origin/gone", "HEAD")
+    inbox(operator, "--fetch")
+    assert "gone" not in work.git("branch", "--remotes")
+    work.git("config", "--add", "remote.origin.fetch", "+refs/tags/*:refs/tags/*")
+    work.git("tag", "mine")
+    assert (inbox(operator, "--fetch")["problems"], work.git("tag")) == ([], "mine")

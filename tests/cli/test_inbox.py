@@ -46,7 +46,7 @@ def lock(work):
 @pytest.mark.parametrize(
     ("damage", "named"),
     [
-        (lambda work: shutil.rmtree(work.root), "is not a folder"),
+        (lambda work: shutil.rmtree(work.root), "is missing"),
         (lambda work: shutil.rmtree(work.root / ".git" / "objects"), "not a usable git work tree"),
         (lambda work: work.write({".trimreview.toml": "[[seat"}), "not valid TOML"),
         (lock, "index.lock"),
@@ -70,7 +70,7 @@ def test_adding_finds_repositories_under_a_folder_and_lists_each_once(work, othe
     assert "Skipped" in operator.run("repos", "add", "-r", str(tmp_path)).err
     operator.do("repos", "add", str(work.root))
     assert operator.do("repos", "list").split() == [str(other.root), str(work.root)]
-    operator.do("repos", "remove", str(other.root))
+    operator.do("repos", "remove", str(tmp_path / "side"))
     assert operator.do("repos", "list").split() == [str(work.root)]
     assert "is not listed" in operator.refused("repos", "remove", str(other.root))
 

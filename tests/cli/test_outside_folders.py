@@ -62,7 +62,7 @@ def test_a_file_that_is_deleted_or_new_is_seen(tmp_path):
 
 def test_a_folder_that_has_gone_is_a_problem(work, tmp_path):
     shutil.rmtree(add(tmp_path / "notes", {"deploys.md": NOTES}).root)
-    assert "is not a folder" in inbox(Operator(work))["problems"][0]
+    assert "is missing" in inbox(Operator(work))["problems"][0]
 
 
 def test_a_folder_that_the_repository_around_it_does_not_track_gets_its_own_history(work):
@@ -112,3 +112,21 @@ def test_hermes_keeps_its_entries_and_its_cap(own_home):
     folder.write({"MEMORY.md": "The shop runs on two hosts."})
     assert "/2,200 chars" in Operator(folder).restore(LESSON)
     assert f"\n§\n{LESSON}" in folder.read("MEMORY.md") and folder.read("USER.md") == "Likes tea."
+
+
+def test_a_folder_that_gains_commits_of_its_own_is_a_problem_until_it_is_added_again(work, tmp_path):
+    folder = Workspace.create(tmp_path / "notes")  # as OpenClaw leaves its workspace
+    add(folder.root, {"MEMORY.md": NOTES}, "--memory-of", str(begin(work).root))
+    folder.write({"MEMORY.md": "# Deploys\n"})
+    assert Operator(folder).statuses(LESSON) == ["open"]
+    folder.commit({})
+    assert "has become a repository" in inbox(Operator(work))["problems"][0]
+    add(folder.root, {})
+    assert "Nothing to review" in Operator(work).do("inbox")
+
+
+def test_a_link_that_leaves_the_folder_is_named(tmp_path):
+    (tmp_path / "notes").mkdir()
+    (tmp_path / "real.md").write_text(NOTES)
+    (tmp_path / "notes" / "MEMORY.md").symlink_to(tmp_path / "real.md")
+    assert "MEMORY.md is a link" in Operator(add(tmp_path / "notes", {"a.md": NOTES})).do("inbox")

@@ -50,3 +50,13 @@ def test_any_other_conflict_is_still_one_and_nothing_stays_once_it_is_pushed(wor
     work.git("push", "-q")
     operator.do("signoff", "--force")
     assert (work.read(".git/config"), work.read(".git/info/attributes")) == (config, "")
+
+
+def test_one_item_restored_with_two_owners_is_a_conflict(work):
+    drop(work, PROMISE, beside={"TASKS.md": LISTS["ids"]})
+    other = with_remote(work)
+    Operator(other).restore(PROMISE, "--owner", "ops")
+    other.git("push", "-q")
+    Operator(work).restore(PROMISE, "--owner", "billing")
+    assert subprocess.run(["git", "pull", "--no-rebase"], cwd=work.root, capture_output=True).returncode
+    assert "<<<<<<< " in work.read("TASKS.md")

@@ -106,7 +106,7 @@ async def test_nothing_is_forced_when_the_remote_has_moved_on(work):
     agent.git("push", "-q")
     async with open_app(work.root) as screen:
         await screen.press("s", "U")
-        assert "git push failed" in screen.warning
+        assert "has changed since the last fetch" in screen.warning
         ours = work.git("rev-parse", "HEAD")
         for key in "GFU":
             await screen.press(key)
@@ -157,3 +157,13 @@ async def test_memory_outside_git_is_offered_and_then_reviewed(work, own_home):
     async with open_app(work.root) as screen:
         await screen.until(lambda: screen.item == LESSON)
         assert "hermes/memories" in screen.lines[0] and "memory outside git" not in screen.text
+
+
+async def test_a_push_brings_back_no_commit_that_was_taken_off_the_remote(work):
+    drop(work, PROMISE)
+    agent = with_remote(work)
+    agent.git("push", "-qf", "origin", "HEAD~:main")
+    async with open_app(work.root) as screen:
+        await screen.press("s", "U")
+        assert "has changed since the last fetch" in screen.warning
+    assert agent.git("ls-remote", "origin", "main").split()[0] == agent.git("rev-parse", "HEAD~")

@@ -208,7 +208,7 @@ def test_a_json_note_is_told_from_its_namesake_in_another_list(indent):
 
     both = read_document("memo.json", memo(["Bern", "Oslo"]))
     goal = both.items[-1]
-    assert write.remove(both, goal) == memo(["Bern"])
+    assert write.remove(both, [goal]) == memo(["Bern"])
     assert write.replace_text(both, goal, str.upper) == memo(["Bern", "OSLO"])
     restored = write.put_back(read_document("memo.json", memo(["Bern"])), both, goal, None)
     assert json.loads(restored) == json.loads(both.text)
@@ -217,7 +217,7 @@ def test_a_json_note_is_told_from_its_namesake_in_another_list(indent):
 def test_a_json_note_is_told_from_its_namesake_in_the_same_list():
     first, second = '{"text": "Oslo", "seen": 1}\n', '{"text": "Oslo", "seen": 2}\n'
     both = read_document("memo.jsonl", first + second)
-    assert write.remove(both, both.items[1]) == first
+    assert write.remove(both, both.items[1:2]) == first
 
 
 def test_a_json_key_keeps_its_newer_value():

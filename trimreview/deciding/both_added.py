@@ -6,12 +6,15 @@ Git calls it with the base's file, ours and theirs. It exits 1, with nothing wri
 import re
 import subprocess
 import sys
+from itertools import filterfalse
 from pathlib import Path
 
 from trimreview.encoding import decode, encode_like
 from trimreview.formats.task import highest_number
-from trimreview.record.restored import HEADING, has_mark
+from trimreview.judging.words import terms
+from trimreview.record.restored import HEADING, has_mark, is_ours, without_mark
 
+_SAME = 0.8  # the share of their words
 _MARKER_SIZE = 40  # so that no line of the text is taken for one
 _CONFLICT = re.compile(r"^<{40} .*?\n(.*?)^\|{40} .*?\n(.*?)^={40}\n(.*?)^>{40} .*?\n", re.MULTILINE | re.DOTALL)
 _ID = re.compile(r"^([^\w\n]*(?:\[[ xX]\]\W*)?)([A-Za-z][A-Za-z0-9]{0,9}-|)(\d{1,6})(?=[\]*`]*[\s:.)|])", re.MULTILINE)
@@ -23,6 +26,8 @@ def keep_both(conflicted: str, *, ours_is_pushed: bool) -> str | None:
     conflicts = [conflict.groups() for conflict in _CONFLICT.finditer(conflicted)]
     if not conflicts or any(base or not has_mark(ours + theirs) for ours, base, theirs in conflicts):
         return None
+    if any(_say_the_same(ours, theirs) for ours, _, theirs in conflicts):  # as with two owners for one task
+        return None
 
     def both(conflict: re.Match[str]) -> str:
         first, second = conflict.group(*((1, 3) if ours_is_pushed else (3, 1)))
@@ -33,6 +38,11 @@ def keep_both(conflicted: str, *, ours_is_pushed: bool) -> str | None:
         return _renumbered(first, second, conflicted) + second  # an agent's task is never renamed
 
     return _CONFLICT.sub(both, conflicted)
+
+
+def _say_the_same(ours: str, theirs: str) -> bool:
+    one, other = (terms(" ".join(filterfalse(is_ours, without_mark(side).split("\n")))) for side in (ours, theirs))
+    return len(one & other) > _SAME * len(one | other)
 
 
 def _renumbered(added: str, other: str, whole: str) -> str:

@@ -48,9 +48,14 @@ class Branches:
         own = self.repo.place
         if tree := next((tree for tree in trees if tree.ref == ref and tree.folder.is_dir()), None):
             return replace(own, folder=tree.folder, ref="", start="")
-        if ref.startswith(REMOTE) and (local := local_branch(ref)) not in self.by_ref:
+        if ref.startswith(REMOTE) and (local := local_branch(ref)) not in self.by_ref and self._first_for(local) == ref:
             return replace(own, folder=self.repo.root, ref=local, start=ref)
         return replace(own, folder=self.repo.root, ref=ref, start="")
+
+    def _first_for(self, local: str) -> str:
+        """Of the remotes' branches with this one's name, the one that it would be made from."""
+        namesakes = (ref for ref in self.by_ref if ref.startswith(REMOTE) and local_branch(ref) == local)
+        return min(namesakes, key=lambda ref: not ref.startswith(f"{REMOTE}origin/"))
 
 
 def local_branch(remote_ref: str) -> str:

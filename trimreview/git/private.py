@@ -16,8 +16,8 @@ def folder_with_private_history(start: Path) -> Path | None:
     """The one around this path, unless a real repository is nearer."""
     real = Path(os.path.realpath(start))
     for folder in (real, *real.parents):
-        if os.path.lexists(folder / ".git"):
-            break
         if (private_git_dir(folder) / "HEAD").is_file():
             return folder
+        if os.path.lexists(folder / ".git"):
+            break
     return None

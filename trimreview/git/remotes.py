@@ -50,11 +50,14 @@ def tracking(branches: Branches, branch: str) -> Tracking | None:
 def fetch(repo: Repo) -> bool:
     """Says whether there is a remote. FETCH_HEAD is left alone, since an agent's `git pull` may be reading it."""
     remotes = os.fsdecode(repo.run("remote")).split()
-    options = ("--quiet", "--prune", "--no-prune-tags", "--no-tags", "--no-write-fetch-head", "--no-auto-gc")
+    options = ("--quiet", "--no-prune-tags", "--no-tags", "--no-write-fetch-head", "--no-auto-gc")
     failures = []
     for remote in remotes:
         try:
-            repo.run_online("fetch", *options, "--no-recurse-submodules", "--", remote)
+            refspecs = os.fsdecode(repo.attempt("config", "--get-all", f"remote.{remote}.fetch").stdout).split()
+            # With a refspec for tags or local branches, pruning would delete the operator's own.
+            prune = "--prune" if all(f":{REMOTE}" in refspec for refspec in refspecs) else "--no-prune"
+            repo.run_online("fetch", prune, *options, "--no-recurse-submodules", "--", remote)
         except GitError as error:
             failures.append(f"{remote} was not fetched: {error}.")
     if failures:
@@ -79,6 +82,12 @@ def push(repo: Repo, seen: Tracking) -> None:
     """Exactly the commits that were seen. The pre-push hook runs: it may scan for secrets, or upload large files."""
     _require_in_line(seen)
     remote = seen.upstream.removeprefix(REMOTE).removesuffix(f"/{seen.branch.removeprefix(LOCAL)}")
+    if (
+        f"{seen.upstream_commit}\t{seen.branch}"
+        not in os.fsdecode(repo.run_online("ls-remote", "--", remote, seen.branch)).splitlines()
+    ):
+        # After a rewind or a deletion, a push would bring back commits that somebody took away.
+        raise Refused(f"{short_name(seen.upstream)} has changed since the last fetch. Fetch, and look again.")
     options = ("--quiet", "--no-follow-tags", "--recurse-submodules=check")
     repo.run_online("push", *options, "--", remote, f"{seen.commit}:{seen.branch}", with_hooks=True)
 

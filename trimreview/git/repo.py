@@ -52,6 +52,8 @@ class Repo:
         if new:
             self.run("init", "--quiet", "--initial-branch=main", "--template=")
         outside = folder_with_private_history(folder)
+        if outside and (outside / ".git").exists() and not self.attempt("rev-parse", "--verify", "HEAD").returncode:
+            outside = None  # it has commits of its own now. Some tools run `git init`, and never make one.
         self.is_private = bool(outside)
         if outside:
             self._git.update_environment(GIT_DIR=str(private_git_dir(outside)), GIT_WORK_TREE=str(outside))
@@ -117,12 +119,12 @@ class Repo:
             raise GitError(f"git {arguments[0]} failed: {error_text(done.stderr)}")
         return done.stdout
 
-    def run_online(self, *arguments: str, with_hooks: bool = False) -> None:
+    def run_online(self, *arguments: str, with_hooks: bool = False) -> bytes:
         """Run a command that may reach a remote. It has no terminal, so it fails where it would ask for a password."""
         settings = [] if with_hooks else [*_NO_HOOKS, *self._hooks_off]
         with self.start(*arguments, env=_NO_PROMPTS, settings=settings) as git:
             try:
-                _, errors = git.communicate(timeout=SECONDS_ONLINE)
+                output, errors = git.communicate(timeout=SECONDS_ONLINE)
             except BaseException as error:
                 with suppress(ProcessLookupError):
                     os.killpg(git.pid, signal.SIGTERM)  # git leads its own group, with ssh in it
@@ -132,6 +134,7 @@ class Repo:
         if git.returncode:
             said = b"\n".join(line for line in errors.splitlines() if not line.startswith(b"hint:"))
             raise GitError(f"git {arguments[0]} failed: {error_text(said)[:400]}")
+        return output
 
     def resolve(self, revision: str) -> str | None:
         """The full id of the commit that a revision names, if it names one."""

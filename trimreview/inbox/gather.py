@@ -11,8 +11,8 @@ from trimreview.errors import GitError, Interrupted, as_failure
 from trimreview.git.branches import Branches, work_trees
 from trimreview.git.place import Place
 from trimreview.git.remotes import fetch, tracking
-from trimreview.git.write.locks import PATIENCE, lock_problem
-from trimreview.inbox.places import side_places
+from trimreview.git.write.locks import PATIENCE
+from trimreview.inbox.places import place_problem, require_present, side_places
 from trimreview.inbox.sharing import PlaceReport, without_repeats
 from trimreview.review.findings import Finding, FindingRef, by_score
 from trimreview.review.identity import Identity
@@ -66,10 +66,11 @@ class _Gatherer:
         known, problems, sides = PlaceReport.unopened(place, is_side=after is not None), [], {}
         try:
             self._progress("", 0, 0)
+            require_present(place)
             with closing(Session(place, self._ask)) as session:
                 known = replace(known, identity=Identity.of(session.repo))
                 problems += _fetch(session) if self._fetching and after is None else []
-                problems += filter(None, [lock_problem(session.repo, PATIENCE)])
+                problems += filter(None, [place_problem(session.repo, PATIENCE)])
                 session.refresh()
                 branches, scope = Branches(session.repo), replace(self._scope, after=after)
                 sides = side_places(session.checkout, branches, work_trees(session.repo)) if after is None else {}

@@ -7,11 +7,13 @@ from dataclasses import replace
 from trimreview.config.agent_memory import belongs_to, memory_folders
 from trimreview.config.detection.files import is_text
 from trimreview.config.user import Listed, read_places
-from trimreview.errors import NoPlaces
+from trimreview.errors import GitError, NoPlaces
 from trimreview.git.branches import Branches, WorkTree, local_branch, main_folder
 from trimreview.git.history import History
 from trimreview.git.place import LOCAL, REMOTE, Place
+from trimreview.git.private import private_git_dir
 from trimreview.git.repo import STORE, Repo
+from trimreview.git.write.locks import lock_problem
 from trimreview.review.checkout import Checkout
 from trimreview.review.scope import start_of
 
@@ -23,6 +25,23 @@ def listed_places() -> list[Place]:
     if not (listed := read_places()):
         raise NoPlaces("The inbox has no places yet. List one with `trimreview repos add PATH`.")
     return [Place(each.path, config=each.config) for each in listed]
+
+
+def require_present(place: Place) -> None:
+    if not place.folder.is_dir():
+        raise GitError(
+            f"{place.folder} is missing. Bring it back or, if it is listed, run `trimreview repos remove` on it."
+        )
+
+
+def place_problem(repo: Repo, patience: float = 0) -> str | None:
+    """What keeps a place that can be read from being all clear."""
+    if repo.has_work_tree and not repo.is_private and private_git_dir(repo.root).exists():
+        return (
+            "It has become a repository, so its private history is no longer read. To decide the flags there, move its "
+            ".git aside. To go on without them, run `trimreview repos add` on it again."
+        )
+    return lock_problem(repo, patience)
 
 
 def its_memory(repo: Repo) -> list[Place]:
@@ -39,9 +58,8 @@ def memory_on_offer(repo: Repo) -> list[tuple[Listed, str]]:
 
 
 def side_places(checkout: Checkout, branches: Branches, trees: list[WorkTree]) -> Sides:
-    """A commit that several have belongs to the first. Once reviews have begun, none is too old."""
-    ledger, taken = checkout.ledger, set(checkout.history.age)
-    cutoff = min([time.time() - RECENT_DAYS * 24 * 3600, *(signoff.seconds for signoff in ledger.signoffs)])
+    """A commit that several have belongs to the first."""
+    taken, cutoff = set(checkout.history.age), _cutoff(checkout, branches)
     tips = [(place, tip) for place, tip in _tips(checkout, branches, trees, cutoff) if tip not in taken]
     history, sides = checkout.including(tip for _, tip in tips).history, {}
     for place, tip in tips:
@@ -51,9 +69,18 @@ def side_places(checkout: Checkout, branches: Branches, trees: list[WorkTree]) -
             taken.update(own)
     for remote in [place.ref for place in sides if place.ref.startswith(REMOTE)]:
         local = local_branch(remote)  # it takes the decisions, so it must be there to be fast-forwarded
-        if local != checkout.repo.branch():
+        if local != checkout.repo.branch() and local in branches.by_ref:
             sides.setdefault(branches.place_of(local, trees), (branches.by_ref[local].commit,))
     return sides
+
+
+def _cutoff(checkout: Checkout, branches: Branches) -> float:
+    """It stops moving at the first decision on any branch, so that no flag expires once reviews have begun."""
+    times = [time.time(), *(decision.seconds for decision in checkout.ledger.decisions)]
+    if any(branch.commit not in checkout.history.age for branch in branches.by_ref.values()):
+        others = ("--branches", "--remotes", "--not", *checkout.history.ids[:1])
+        times += map(int, checkout.repo.run("rev-list", "--timestamp", *others, "--", f"{STORE}/").split()[::2])
+    return min(times) - RECENT_DAYS * 24 * 3600
 
 
 def _tips(checkout: Checkout, branches: Branches, trees: list[WorkTree], cutoff: float) -> Iterator[tuple[Place, str]]:
@@ -85,9 +112,12 @@ def _recent_commits(history: History, tip: str, taken: set[str], cutoff: float) 
 
 
 def _may_matter(checkout: Checkout, history: History, commit: str) -> bool:
-    """Whether it edits a live file, a decision, the config, or a note that only its own branch may know of."""
+    """Whether it edits a live file, a decision, the config, or a note that only its own branch may know of.
+
+    A merge can drop what only its second parent had.
+    """
     config = checkout.config
-    return any(
+    return len(history.parents[commit]) > 1 or any(
         path.startswith(STORE)
         or (old and (config.is_live(path) or (not config.source and is_text(path) and path not in checkout.files)))
         for path, old, _ in history.changes(commit)

@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
+from trimreview.git.place import REMOTE
 from trimreview.inbox.elsewhere import unpushed_warning
 from trimreview.inbox.gather import Inbox
 from trimreview.inbox.sharing import PlaceReport
@@ -82,7 +83,7 @@ def as_text(inbox: Inbox) -> Iterator["Text"]:
     for label, note in _notes(inbox):
         yield styled_line((f"{label}: ", "bold red" if label == "Problem" else "yellow"), note)
     yield styled_line((conclusion(inbox), "bold"))
-    for place, flag in likeliest[:1]:
+    for place, flag in [pair for pair in likeliest if not pair[0].place.ref.startswith(REMOTE)][:1]:
         command = shlex.join(["trimreview", *_options(place), "restore", inbox.ids[flag.ref], *_ref(place)])
         yield styled_line((f"Decide with `trimreview inbox` in a terminal, or as in: {command}", "dim"))
 

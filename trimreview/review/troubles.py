@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from trimreview.config.model import LIVE_ROLES
-from trimreview.git.trees import Files
+from trimreview.git.trees import Files, paths_in
 from trimreview.record.items import Shape
 from trimreview.review.beads import import_warnings
 from trimreview.review.checkout import Checkout
@@ -41,10 +41,18 @@ def record_warnings(checkout: Checkout, reverts: Sequence[Withdrawal]) -> Iterat
     for revert in reverts:
         yield f"{revert.commit[:7]} reverted a decision ({revert.decision.path}), so what it decided is open again."
     yield from import_warnings(checkout)
+    yield from _links_that_leave(checkout) if checkout.repo.is_private and checkout.history.head else ()
     if checkout.history.head and not any(map(config.is_live, checkout.files)):
         patterns = (pattern for seat in config.seats for role in LIVE_ROLES for pattern in seat.patterns.get(role, ()))
         yield f"No committed file matches the record's patterns ({', '.join(patterns)})."
     yield from entries_past_caps(checkout, checkout.files)
+
+
+def _links_that_leave(checkout: Checkout) -> Iterator[str]:
+    root = checkout.repo.root
+    for path in filter(checkout.config.is_live, paths_in(checkout.repo, "HEAD")):
+        if path not in checkout.files and not (target := (root / path).resolve()).is_relative_to(root):
+            yield f"{path} is a link, so its trims are not seen. Run `trimreview repos add {target.parent}`."
 
 
 def entries_past_caps(checkout: Checkout, files: Files) -> Iterator[str]:

@@ -14,8 +14,8 @@ def free_tip(repo: Repo) -> str:
     if ref.startswith(REMOTE):
         local = short_name(local_branch(ref))
         raise Refused(
-            f"Decisions on {name} are committed to {local}, which lacks these commits. "
-            f"Fast-forward {local} first, or run `git pull` on it."
+            f"Decisions on {name} need a local branch that has its commits. "
+            f"Fast-forward {local}, pull {name} into it, or start another branch from {name}."
         )
     if not ref.startswith(LOCAL):
         raise Refused(f"{ref[:7]} is no branch, so it can only be read. Name a branch.")
