@@ -1,11 +1,17 @@
 """Make decisions beside an agent that commits to the same file in a loop, then check that nothing was lost.
 
-Run it as `.venv/bin/python -m benchmarks.stress`. It builds its own repository in a temporary folder.
+python -m benchmarks.stress [--decisions N] [--files N] [--pause SECONDS] [--kill-after SECONDS] [--jobs N]
+
+It builds a new repository for each round of decisions. The operator is a process of its own, which is killed again and
+again with SIGKILL, and started anew.
 """
 
 import argparse
 import itertools
 import os
+import pickle
+import random
+import re
 import statistics
 import subprocess
 import sys
@@ -14,6 +20,7 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from pathlib import Path
 from unittest.mock import patch
@@ -21,21 +28,25 @@ from unittest.mock import patch
 from trimreview.deciding.request import RestoreRequest
 from trimreview.errors import Refused
 from trimreview.git.place import Place
-from trimreview.git.repo import Repo
+from trimreview.git.repo import STORE, Repo
 from trimreview.git.write import commit, locks
-from trimreview.review.findings import Finding
 from trimreview.review.scope import Scope
 from trimreview.session import Session
 
-NOTES, FOLDER, TITLE = "HANDOFF.md", ".trimreview", "# Handoff\n\n"
+NOTES, TITLE = "HANDOFF.md", "# Handoff\n\n"
+PROMISE = re.compile(r"Promised customer (\d+) ")
 STALE_EVERY = 5
-
-
-def make_decision(session: Session, finding: Finding) -> tuple[str, str | None]:
-    """Restore the item or, now and then, mark it stale. Returns the commit, and the line that it restored."""
-    if finding.number % STALE_EVERY == STALE_EVERY - 1:
-        return session.mark_stale([finding]).commit, None
-    return session.restore(RestoreRequest((finding,))).commit, finding.item.text
+ROUND = 100  # decisions
+FAILURES = (
+    "decisions not made",
+    "lines lost",
+    "lines restored twice",
+    "commits lost",
+    "decision files lost",
+    "our commits that swept in its work",
+    "its commits that swept in ours",
+    "silent reverts",
+)
 
 
 def git(root: Path, *arguments: str) -> str:
@@ -48,6 +59,7 @@ def create_repository(root: Path, files: int, promises: int) -> None:
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(f"{number}\n")
     (root / NOTES).write_text(TITLE + "".join(f"- Promised customer {n} a refund.\n" for n in range(promises)))
+    (root / ".trimreview.toml").write_text(f'[[seat]]\nhandoff = ["{NOTES}"]\n')
     git(root, "init", "-q", "-b", "main")
     for key, value in {"user.name": "Stress", "user.email": "stress@example.com", "gc.auto": "0"}.items():
         git(root, "config", key, value)
@@ -92,81 +104,110 @@ class Agent(threading.Thread):
 
 
 @contextmanager
-def timing_the_lock() -> Iterator[list[float]]:
-    held: list[float] = []
+def timed_lock(repo: Repo) -> Iterator[None]:
+    with locks.index_lock(repo):
+        started = time.perf_counter()
+        yield
+        print("held", time.perf_counter() - started, flush=True)
 
-    @contextmanager
-    def timed_lock(repo: Repo) -> Iterator[None]:
-        with locks.index_lock(repo):
-            started = time.perf_counter()
+
+def operate(root: Path, pause: float) -> None:
+    """Restore each item that is not decided or, now and then, mark it stale. Prints a line for all that happens."""
+
+    def recover() -> None:
+        for note in session.recover():
+            print("repair", note.partition(".")[0], flush=True)
+
+    with closing(Session(Place(root))) as session, patch.object(commit, "index_lock", timed_lock):
+        for finding in pickle.loads((root / ".git" / "findings").read_bytes()):
+            if finding.item.key in session.checkout.ledger.by_key:
+                continue
+            recover()
             try:
-                yield
-            finally:
-                held.append(time.perf_counter() - started)
+                if finding.number % STALE_EVERY == STALE_EVERY - 1:
+                    print("stale", session.mark_stale([finding]).commit, flush=True)
+                else:
+                    print("restored", session.restore(RestoreRequest((finding,))).commit, finding.number, flush=True)
+            except Refused as refusal:
+                print("refused", refusal, flush=True)
+            time.sleep(pause)
+        recover()
 
-    with patch.object(commit, "index_lock", timed_lock):
-        yield held
+
+def operator_lines(root: Path, options: argparse.Namespace, chance: random.Random) -> Iterator[list[str]]:
+    """Those of each of its lives, until one ends by itself."""
+    command = [sys.executable, "-m", "benchmarks.stress", "--operate", str(root), "--pause", str(options.pause)]
+    while True:
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as operator:
+            try:
+                printed, _ = operator.communicate(timeout=chance.uniform(0, 2 * options.kill_after) or None)
+            except subprocess.TimeoutExpired:
+                operator.kill()
+                printed, _ = operator.communicate()
+        yield from (line.split(maxsplit=1) for line in printed.split("\n")[:-1])
+        if operator.returncode != -9:
+            assert not operator.returncode
+            return
+        yield ["killed", ""]
 
 
-def audit(root: Path, ours: dict[str, str | None], agent: Agent) -> dict[str, int]:
-    """Judge the run from the history alone."""
-    swept, noticed, silent, reverted = 0, 0, 0, set()
-    for entry in git(root, "log", "--format=%x00%H", "-p", "-U0", "--no-renames", "trimmed..").split("\0")[1:]:
-        commit_id, *lines = entry.splitlines()
-        cut = {line[1:] for line in lines if line.startswith("-- Promised")}
-        deleted = sum(line.startswith(f"--- a/{FOLDER}/") for line in lines)  # they give a revert away
-        if commit_id in ours:
-            swept += any(line.startswith(("+- agent", "-- agent")) for line in lines)
-        noticed += deleted
-        silent += max(0, len(cut) - deleted)
+def audit(root: Path, said: dict[str, list[str]], agent: Agent, promises: int) -> Counter[str]:
+    """Judge a round from its history, and from what the operator was told."""
+    found, reverted, ours = Counter[str](), set(), 0
+    for entry in git(root, "log", "--format=%x00%s", "-p", "-U0", "--no-renames", "trimmed..").split("\0")[1:]:
+        subject, *lines = entry.splitlines()
+        cut = {number for line in lines if line.startswith("--") for number in PROMISE.findall(line)}
+        deleted = sum(line.startswith(f"--- a/{STORE}/") for line in lines)  # they give a revert away
+        if subject.startswith("trimreview: "):
+            ours += 1
+            found["our commits that swept in its work"] += any(
+                line.startswith(("+- agent", "-- agent")) for line in lines
+            )
+        else:
+            found["its commits that swept in ours"] += any(
+                line.startswith(("+- Promised", f"+++ b/{STORE}/")) for line in lines
+            )
+        found["reverts that reopen their flag"] += deleted
+        found["silent reverts"] += max(0, len(cut) - deleted)
         reverted |= cut if deleted else set()
-    final = set(git(root, "show", f"HEAD:{NOTES}").splitlines())
-    history = set(git(root, "log", "--format=%H%n%s").splitlines())
-    recorded = len(git(root, "ls-tree", "-r", "HEAD", FOLDER).splitlines())
-    return {
-        "lines lost": len({*agent.lines, *filter(None, ours.values())} - final - reverted),
-        "commits lost": len({*ours, *agent.commits[:-1]} - history),  # its last may have given up
-        "decision files lost": max(0, len(ours) - recorded - noticed),
-        "our commits that swept in its work": swept,
-        "silent reverts": silent,
-        "reverts that show as a deleted decision file": noticed,
-    }
+    final, history = git(root, "show", f"HEAD:{NOTES}"), set(git(root, "log", "--format=%H%n%s").splitlines())
+    restored, held = dict(line.split() for line in said["restored"]), Counter(PROMISE.findall(final))
+    recorded = len(git(root, "ls-tree", "-r", "HEAD", STORE).splitlines())
+    found["decisions committed"], found["decisions not made"] = ours, max(0, promises - ours)
+    found["lines lost"] = len(set(agent.lines) - set(final.splitlines())) + len(
+        set(restored.values()) - held.keys() - reverted
+    )
+    found["lines restored twice"] = held.total() - len(held)
+    found["commits lost"] = len(
+        {*restored, *said["stale"], *agent.commits[:-1]} - history
+    )  # its last may have given up
+    found["decision files lost"] = max(0, ours - recorded - found["reverts that reopen their flag"])
+    return found
 
 
-def stress(root: Path, pause: float) -> bool:
-    session, agent = Session(Place(root)), Agent(root)
-    findings = list(session.report(Scope()).findings())
-    ours: dict[str, str | None] = {}
-    refusals: Counter[str] = Counter()
-    repairs = 0
+def play_round(root: Path, promises: int, options: argparse.Namespace, seed: int) -> tuple[Counter[str], list[float]]:
+    """Returns the counts, and how long the lock was held each time."""
+    create_repository(root, options.files, promises)
+    with closing(Session(Place(root))) as session:
+        (root / ".git" / "findings").write_bytes(pickle.dumps(list(session.report(Scope()).findings())))
+    agent, said = (
+        Agent(root),
+        {word: list[str]() for word in ("held", "repair", "stale", "restored", "refused", "killed")},
+    )
     agent.start()
     try:
-        with closing(session), timing_the_lock() as held:
-            for finding in findings:
-                try:
-                    ours.update([make_decision(session, finding)])
-                except Refused as refusal:
-                    refusals[str(refusal)] += 1
-                repairs += bool(session.recover())
-                time.sleep(pause)
+        for word, rest in operator_lines(root, options, random.Random(seed)):
+            said[word].append(rest)
     finally:
         agent.stop.set()
         agent.join()
     git(root, "commit", "-qam", "Finish", "--allow-empty")
     git(root, "fsck", "--no-dangling", "--no-progress")
-
-    found = audit(root, ours, agent)
-    figures = {
-        "decisions committed": f"{len(ours)} of {len(findings)}",
-        **{f"refused ({reason})": count for reason, count in refusals.items()},
-        "agent's commits": len(agent.commits),
-        **found,
-        "old indexes noticed and repaired": repairs,
-        "lock held": f"median {statistics.median(held) * 1000:.0f} ms, longest {max(held) * 1000:.0f} ms",
-        "agent's commands": ", ".join(f"{count} {outcome}" for outcome, count in agent.commands.items()),
-    }
-    print(*(f"{name}: {figure}" for name, figure in figures.items()), sep="\n")
-    return not refusals and not any(count for name, count in found.items() if not name.startswith("reverts"))
+    found = audit(root, said, agent, promises)
+    found.update({"kills": len(said["killed"]), "agent's commits": len(agent.commits)})
+    found.update({f"agent's commands: {outcome}": times for outcome, times in agent.commands.items()})
+    found.update(f"{word}: {text}" for word in ("repair", "refused") for text in said[word])
+    return found, list(map(float, said["held"]))
 
 
 def main() -> int:
@@ -174,12 +215,33 @@ def main() -> int:
     parser.add_argument("--decisions", type=int, default=300)
     parser.add_argument("--files", type=int, default=10_000)
     parser.add_argument("--pause", type=float, default=0.2, help="seconds between decisions")
+    parser.add_argument("--kill-after", type=float, default=0, help="the operator's mean life; by default, no kills")
+    parser.add_argument("--jobs", type=int, default=1, help="rounds at a time")
+    parser.add_argument("--operate", type=Path, help=argparse.SUPPRESS)
     options = parser.parse_args()
+    if options.operate:
+        operate(options.operate, options.pause)
+        return 0
     os.environ |= {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1", "LC_ALL": "C"}
-    with tempfile.TemporaryDirectory() as folder, commit.finish_before_exit():
-        os.environ["TRIMREVIEW_CACHE"] = f"{folder}/.git/cache"
-        create_repository(Path(folder), options.files, options.decisions)
-        return 0 if stress(Path(folder), options.pause) else 1
+    totals, held = Counter[str](), list[float]()
+
+    def play(done: int) -> tuple[Counter[str], list[float]]:
+        with tempfile.TemporaryDirectory() as folder:
+            return play_round(Path(folder), min(ROUND, options.decisions - done), options, seed=done)
+
+    with tempfile.TemporaryDirectory() as cache, ThreadPoolExecutor(options.jobs) as pool:
+        os.environ["TRIMREVIEW_CACHE"] = cache
+        for found, seconds in pool.map(play, range(0, options.decisions, ROUND)):
+            totals.update(found)
+            held += seconds
+            failures = sum(totals[name] for name in FAILURES)
+            print(
+                f"{totals['decisions committed']:,} decisions, {totals['kills']:,} kills, {failures} failures",
+                file=sys.stderr,
+            )
+    print(*(f"{name}: {times:,}" for name, times in sorted(totals.items())), sep="\n")
+    print(f"lock held: median {statistics.median(held) * 1000:.0f} ms, longest {max(held) * 1000:.0f} ms")
+    return int(any(totals[name] for name in FAILURES))
 
 
 if __name__ == "__main__":

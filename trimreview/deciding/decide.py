@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import cache
 from secrets import token_hex
 from typing import NamedTuple
 
@@ -45,6 +46,9 @@ def commit_decision(
 ) -> Outcome:
     """It decides the `findings`. What the edits delete is excused from review, unless the commit `is_trim`."""
     decision = replace(decision, items=decision.items or targets(findings))
+    edits = [
+        Edit(edit.path, cache(edit.change)) for edit in edits
+    ]  # each version is edited several times, under the lock
     now, documents = datetime.now(UTC), checkout.documents
     name = f"{now:%Y%m%d-%H%M%S}-{decision.action}-{token_hex(4)}"
     decision = replace(decision, name=name, time=now.isoformat(timespec="seconds"), by=identity(checkout.repo))

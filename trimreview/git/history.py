@@ -12,6 +12,8 @@ from trimreview.git.repo import Repo
 _PAGE = 500
 _RECENT, _RECENT_PAGE = 150, 50  # most runs look no further back than a night
 
+_Row = tuple[str, tuple[str, ...], int]  # a commit, its parents and its time
+
 
 class Change(NamedTuple):
     """One file against the first parent. A side is None where there is no regular file."""
@@ -41,15 +43,24 @@ class History:
     ) -> None:
         """`earlier` lends what it has already read: a commit never changes. `also` adds other branches."""
         self.repo, self.head = repo, head
-        listed = repo.run("rev-list", "--date-order", "--parents", "--timestamp", head, *also, "--") if head else b""
-        rows = [line.split() for line in listed.decode().splitlines()]
-        self.ids = [row[1] for row in rows]
+        tips = [head, *also] if head else []
+        self._rows: list[_Row] = (earlier and earlier._extended_to(tips)) or _list_commits(repo, *tips)
+        self._tips: list[str] = tips
+        self.ids = [commit for commit, _, _ in self._rows]
         self.age = {commit: position for position, commit in enumerate(self.ids)}  # a parent is always older
-        self.parents: Mapping[str, tuple[str, ...]] = {row[1]: tuple(row[2:]) for row in rows}
-        self.times = {row[1]: int(row[0]) for row in rows}
+        self.parents: Mapping[str, tuple[str, ...]] = {commit: parents for commit, parents, _ in self._rows}
+        self.times = {commit: time for commit, _, time in self._rows}
         self._commits: dict[str, Commit] = earlier._commits if earlier else {}
         self._changes: dict[str, list[Change]] = earlier._changes if earlier else {}
         self._paging = threading.Lock()
+
+    def _extended_to(self, tips: list[str]) -> "list[_Row] | None":
+        """Its rows after a straight line of new commits, as an agent adds them. Anything else changes the order."""
+        if len(tips) != 1 or self._tips != [self.head] or self.is_cut_off(self.ids[-1]):
+            return None
+        new = _list_commits(self.repo, *tips, f"^{self.head}")
+        is_straight = new and all(len(parents) == 1 for _, parents, _ in new) and new[-1][1] == (self.head,)
+        return new + self._rows if is_straight else None
 
     def commit(self, commit: str) -> Commit:
         if commit not in self._commits:
@@ -99,6 +110,13 @@ class History:
             elif field:
                 changes = found[field.decode()]
         self._changes |= found
+
+
+def _list_commits(repo: Repo, *revisions: str) -> list[_Row]:
+    listed = repo.run("rev-list", "--date-order", "--parents", "--timestamp", *revisions, "--") if revisions else b""
+    return [
+        (commit, tuple(parents), int(time)) for time, commit, *parents in map(str.split, listed.decode().splitlines())
+    ]
 
 
 def _regular(mode: str, blob: str) -> str | None:

@@ -4,8 +4,8 @@ import os
 import signal
 import subprocess
 import threading
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import cast
@@ -21,7 +21,7 @@ MAX_FILE_BYTES = 16 * 2**20
 # A repository's own config and hooks must not run commands, and nothing is ever fetched.
 _NO_HOOKS = [f"core.hooksPath={os.devnull}", "core.fsmonitor=false"]
 _SETTINGS = [*_NO_HOOKS, "protocol.allow=never"]
-_WRITING = ("update-ref", "update-index", "read-tree", "write-tree")  # the commands of ours that have hooks
+_WRITING = ("update-ref", "update-index", "read-tree", "write-tree", "branch")  # the commands of ours that have hooks
 _NO_PROMPTS = {"GIT_ASKPASS": "", "SSH_ASKPASS_REQUIRE": "never", "GCM_INTERACTIVE": "never", "GIT_NO_LAZY_FETCH": "0"}
 SECONDS_ONLINE = 60.0
 _ENVIRONMENT = {
@@ -49,6 +49,7 @@ class Repo:
         self._git.update_environment(**_ENVIRONMENT)
         self._reader: subprocess.Popen[bytes] | None = None
         self._reading = threading.Lock()
+        self._settings: dict[object, bytes] | None = None
         if new:
             self.run("init", "--quiet", "--initial-branch=main", "--template=")
         outside = folder_with_private_history(folder)
@@ -118,6 +119,22 @@ class Repo:
         if done.returncode:
             raise GitError(f"git {arguments[0]} failed: {error_text(done.stderr)}")
         return done.stdout
+
+    @contextmanager
+    def remembering_settings(self) -> Iterator[None]:
+        """For one write, so that what was asked before git's lock was taken is not asked again under it."""
+        self._settings = {}
+        try:
+            yield
+        finally:
+            self._settings = None
+
+    def setting(self, *arguments: str, stdin: bytes = b"", may_be_unset: bool = False) -> bytes:
+        """Run a command whose answer depends only on the config and the attributes."""
+        known = {} if self._settings is None else self._settings
+        if (key := (arguments, stdin)) not in known:
+            known[key] = self.attempt(*arguments).stdout if may_be_unset else self.run(*arguments, stdin=stdin)
+        return known[key]
 
     def run_online(self, *arguments: str, with_hooks: bool = False) -> bytes:
         """Run a command that may reach a remote. It has no terminal, so it fails where it would ask for a password."""

@@ -2,7 +2,8 @@
 
 import hashlib
 import os
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from trimreview.errors import Unreadable
 from trimreview.git.repo import MAX_FILE_BYTES, Repo, too_large
 
 Files = Mapping[str, str]  # path: blob id
+TREE = b"40000"
 
 
 class Trees:
@@ -21,23 +23,28 @@ class Trees:
         self.files = lru_cache(maxsize=32)(self._read_files)
 
     def _read_files(self, commit: str) -> Files:
-        return self._read_folder(self._repo.read(commit).split(None, 2)[1].decode(), "")
+        return self._read_folder(tree_of(self._repo, commit), "")
 
     def _read_folder(self, tree: str, prefix: str) -> Files:
-        data, id_length = self._repo.read(tree), len(tree) // 2
         files: dict[str, str] = {}
-        at = 0
-        while at < len(data):
-            name_end = data.index(0, at)
-            mode, _, name = data[at:name_end].partition(b" ")
-            at = name_end + 1 + id_length
+        for mode, name, target in tree_entries(self._repo, tree):
             path = prefix + name.decode(errors="surrogateescape")
-            if mode == b"40000":
+            if mode == TREE:
                 if path.count("/") < 100:
-                    files |= self._folder(data[name_end + 1 : at].hex(), path + "/")
+                    files |= self._folder(target, path + "/")
             elif mode.startswith(b"100") and self._wanted(path):
-                files[path] = data[name_end + 1 : at].hex()
+                files[path] = target
         return files
+
+
+def tree_of(repo: Repo, commit: str) -> str:
+    return repo.read(commit).split(None, 2)[1].decode()
+
+
+def tree_entries(repo: Repo, tree: str) -> Iterator[tuple[bytes, bytes, str]]:
+    """Each one's mode, name and object."""
+    for mode, name, target in re.findall(rb"(?s)0*(\d+) ([^\0]+)\0(.{%d})" % (len(tree) // 2), repo.read(tree)):
+        yield mode, name, target.hex()
 
 
 def staged_files(repo: Repo) -> Files:

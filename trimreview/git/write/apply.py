@@ -8,10 +8,18 @@ from trimreview.git.write import index, work_files
 from trimreview.git.write.checks import require_plain
 from trimreview.git.write.draft import Draft
 from trimreview.git.write.edits import Edit
-from trimreview.git.write.index import FileEntry
 from trimreview.git.write.journal import Journal, Step, forget, roll_back
+from trimreview.git.write.objects import FileEntry
 from trimreview.git.write.refs import BranchBusy, moving_branch
 from trimreview.git.write.work_files import Rewrite, WorkFiles
+
+
+def rehearse(repo: Repo, draft: Draft) -> None:
+    """Ask git, before its lock is taken, what applying the draft will need to know."""
+    index.without_filters(repo)
+    for edit in draft.edits:
+        if edit.path not in draft.before and repo.checks_out(edit.path):
+            edit.apply_in_work_tree(repo, None, draft.encodings.get(edit.path))
 
 
 def apply_draft(repo: Repo, draft: Draft, branch: str) -> None:

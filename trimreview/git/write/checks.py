@@ -10,7 +10,8 @@ from typing import NamedTuple
 from trimreview.errors import GitError, Refused, Unreadable
 from trimreview.git.repo import Repo
 from trimreview.git.write.branch import free_tip
-from trimreview.git.write.index import FileEntry, committed, path_and_folders, staged, with_config
+from trimreview.git.write.index import committed, path_and_folders, staged, with_config
+from trimreview.git.write.objects import FileEntry
 
 _UNDER_WAY = {
     "rebase-merge": "rebase",
@@ -104,7 +105,7 @@ def require_writable(repo: Repo, paths: Collection[str]) -> dict[str, str]:
         if repo.checks_out(path):
             _require_permission(repo, path)
     request = os.fsencode("".join(f"{path}\0" for path in paths))
-    answer = repo.run("check-attr", "-z", "--stdin", "filter", "working-tree-encoding", stdin=request)
+    answer = repo.setting("check-attr", "-z", "--stdin", "filter", "working-tree-encoding", stdin=request)
     fields = os.fsdecode(answer).split("\0")
     encodings = {}
     for path, attribute, value in zip(fields[::3], fields[1::3], fields[2::3], strict=False):

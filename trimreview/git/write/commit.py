@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from trimreview.errors import Refused
 from trimreview.git.repo import Repo
-from trimreview.git.write.apply import apply_draft
+from trimreview.git.write.apply import apply_draft, rehearse
 from trimreview.git.write.branch import free_tip, move_branch
 from trimreview.git.write.checks import (
     identity,
@@ -77,6 +77,7 @@ def _commit_in_work_tree(repo: Repo, plan: Plan) -> str:
         apply_draft(repo, draft, head.branch)
         return draft.commit
 
+    rehearse(repo, draft)
     with index_lock(repo):
         return _until_the_branch_is_free(attempt)
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from trimreview.encoding import decode, encode_like
 from trimreview.errors import Refused, Unreadable
 from trimreview.git.repo import Repo
+from trimreview.git.write.objects import write_object
 
 
 @dataclass(frozen=True)
@@ -50,8 +51,7 @@ class Edit:
 
     def _checked_out(self, repo: Repo, data: bytes) -> bytes:
         """A new file has no line ends or encoding to copy, so it gets those that git would give it."""
-        blob = repo.run("hash-object", "-w", "--no-filters", "--stdin", stdin=data).decode().strip()
-        return repo.run("cat-file", "--filters", f"--path={self.path}", blob)
+        return repo.setting("cat-file", "--filters", f"--path={self.path}", write_object(repo, "blob", data))
 
 
 def one_per_file(edits: Sequence[Edit]) -> list[Edit]:

@@ -2,36 +2,44 @@
 
 import os
 import shutil
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
-from typing import NamedTuple
 
 from trimreview.errors import GitError
 from trimreview.git.repo import Repo, error_text
+from trimreview.git.trees import TREE, tree_entries, tree_of
 from trimreview.git.write.locks import scratch_file
-
-REGULAR = "100644"
-
-
-class FileEntry(NamedTuple):
-    mode: str
-    blob: str
-    tag: str = "H"  # as `git ls-files -v` prints it: H is plain, M is unmerged, the rest are hidden from git
-
-
-FileEntries = Mapping[str, FileEntry | None]  # None: no such file
+from trimreview.git.write.objects import REGULAR, FileEntries, FileEntry, write_object
 
 
 def staged(repo: Repo, paths: Collection[str]) -> dict[str, FileEntry]:
     """The index's entries at, above and below these paths."""
-    listed = _entries_near(repo, paths, "ls-files", "--stage", "-v")
-    return {path: FileEntry(mode, blob, tag) for path, (tag, mode, blob, _) in listed}
+    if not paths:
+        return {}
+    above, below = {name for path in paths for name in path_and_folders(path)}, tuple(f"{path}/" for path in paths)
+    tops, env = {path.partition("/")[0] for path in paths}, {"GIT_INDEX_FILE": str(index_file(repo))}
+    found = {}
+    for record in os.fsdecode(repo.run("ls-files", "-z", "--stage", "-v", "--", *tops, env=env)).split("\0"):
+        details, _, path = record.partition("\t")
+        if path in above or path.startswith(below):
+            tag, mode, blob, _ = details.split()
+            found[path] = FileEntry(mode, blob, tag)
+    return found
 
 
 def committed(repo: Repo, commit: str, paths: Collection[str]) -> dict[str, FileEntry]:
     """A commit's entries at, above and below these paths."""
-    listed = _entries_near(repo, paths, "ls-tree", "-r", commit)
-    return {path: FileEntry(mode, blob) for path, (mode, _, blob) in listed}
+    above, below = {name for path in paths for name in path_and_folders(path)}, tuple(f"{path}/" for path in paths)
+    found, folders = {}, [("", tree_of(repo, commit))]
+    while folders:
+        prefix, tree = folders.pop()
+        for mode, name, target in tree_entries(repo, tree):
+            if (path := prefix + name.decode(errors="surrogateescape")) in above or path.startswith(below):
+                if mode == TREE:
+                    folders.append((f"{path}/", target))
+                else:
+                    found[path] = FileEntry(mode.decode(), target)
+    return found
 
 
 def path_and_folders(path: str) -> list[str]:
@@ -48,19 +56,7 @@ def store(repo: Repo, data: bytes | None, like: FileEntry | None) -> FileEntry |
     """An entry for this content, with the mode of the one that it replaces."""
     if data is None:
         return None
-    blob = repo.run("hash-object", "-w", "--no-filters", "--stdin", stdin=data).decode().strip()
-    return FileEntry(like.mode if like else REGULAR, blob)
-
-
-def write_tree(repo: Repo, parent: str, entries: FileEntries) -> str:
-    """The parent's tree with these entries, built where nothing that an agent staged can get in."""
-    private = scratch_file(repo, "private-index")
-    private.unlink(missing_ok=True)
-    env = with_config({"core.splitIndex": "false", "core.sparseCheckout": "false"})
-    env["GIT_INDEX_FILE"] = str(private)
-    repo.run("read-tree", parent, env=env)
-    _update(repo, entries, env)
-    return repo.run("write-tree", "--missing-ok", env=env).decode().strip()  # a partial clone lacks blobs
+    return FileEntry(like.mode if like else REGULAR, write_object(repo, "blob", data))
 
 
 def updated_copy(repo: Repo, entries: FileEntries) -> Path:
@@ -69,7 +65,7 @@ def updated_copy(repo: Repo, entries: FileEntries) -> Path:
     copy.unlink(missing_ok=True)
     if index_file(repo).exists():
         shutil.copy2(index_file(repo), copy)  # its time tells git which entries may hide a recent edit
-    _update(repo, entries, {**_without_filters(repo), "GIT_INDEX_FILE": str(copy)})
+    _update(repo, entries, {**without_filters(repo), "GIT_INDEX_FILE": str(copy)})
     return copy
 
 
@@ -86,18 +82,6 @@ def with_config(settings: Mapping[str, str]) -> dict[str, str]:
     return env
 
 
-def _entries_near(repo: Repo, paths: Collection[str], *command: str) -> Iterator[tuple[str, list[str]]]:
-    if not paths:
-        return
-    above, below = {name for path in paths for name in path_and_folders(path)}, tuple(f"{path}/" for path in paths)
-    tops = {path.partition("/")[0] for path in paths}
-    listing = repo.run(command[0], "-z", *command[1:], "--", *tops, env={"GIT_INDEX_FILE": str(index_file(repo))})
-    for record in os.fsdecode(listing).split("\0"):
-        details, _, path = record.partition("\t")
-        if path in above or path.startswith(below):
-            yield path, details.split()
-
-
 def _update(repo: Repo, entries: FileEntries, env: Mapping[str, str]) -> None:
     no_blob = "" if all(entries.values()) else "0" * len(repo.run("hash-object", "--stdin").strip())
     records = "".join(
@@ -108,7 +92,7 @@ def _update(repo: Repo, entries: FileEntries, env: Mapping[str, str]) -> None:
         raise GitError(f"git update-index failed: {error_text(done.stderr)}")
 
 
-def _without_filters(repo: Repo) -> dict[str, str]:
+def without_filters(repo: Repo) -> dict[str, str]:
     """Git runs the clean filter of any recently changed file whenever it writes an index."""
-    keys = repo.attempt("config", "-z", "--name-only", "--get-regexp", r"^filter\.").stdout
+    keys = repo.setting("config", "-z", "--name-only", "--get-regexp", r"^filter\.", may_be_unset=True)
     return with_config(dict.fromkeys(os.fsdecode(keys).split("\0")[:-1], ""))

@@ -12,9 +12,9 @@ from trimreview.errors import Refused
 from trimreview.git.repo import Repo
 from trimreview.git.write import index
 from trimreview.git.write.checks import refusing, require_inside
-from trimreview.git.write.index import FileEntry
 from trimreview.git.write.locks import index_lock, only_writer, release_own_lock, scratch_folder
 from trimreview.git.write.merge3 import Conflict, has_change, merge3, merge_entry
+from trimreview.git.write.objects import FileEntry, writing_objects
 from trimreview.git.write.refs import release_branch
 from trimreview.git.write.work_files import WorkFiles, fallback_draft, remove_empty_folders
 
@@ -64,7 +64,7 @@ def recover(repo: Repo) -> list[str]:
     if not scratch_folder(repo).exists():
         return []
     try:
-        with refusing(), only_writer(repo, patience=0) as alone:
+        with refusing(), only_writer(repo, patience=0) as alone, writing_objects(repo):
             return _clear_up(repo) if alone else []
     except Refused as refusal:
         return [f"An interrupted decision could not be rolled back yet. {refusal}"]
@@ -73,7 +73,7 @@ def recover(repo: Repo) -> list[str]:
 @contextmanager
 def writing(repo: Repo) -> Iterator[None]:
     """Our turn to write, with a clean scratch folder. Whatever fails inside is a refusal."""
-    with refusing(), only_writer(repo, _WAIT_FOR_TURN) as alone:
+    with refusing(), only_writer(repo, _WAIT_FOR_TURN) as alone, writing_objects(repo), repo.remembering_settings():
         if not alone:
             raise Refused("Another trimreview is writing in this work tree. Try again when it is done.")
         _clear_up(repo)
@@ -88,7 +88,9 @@ def writing(repo: Repo) -> Iterator[None]:
 def roll_back(repo: Repo, journal: Journal) -> list[str]:
     """Take our edit out of the index and the work tree, and keep all others. Hold the index lock."""
     paths = [step.path for step in journal.steps]
-    parent, ours, head = (index.committed(repo, at, paths) for at in (journal.parent, journal.commit, "HEAD"))
+    parent, ours, head = (
+        index.committed(repo, at, paths) for at in (journal.parent, journal.commit, repo.head() or journal.parent)
+    )
     staged = index.staged(repo, paths)
     entries, notes = {}, []
     with WorkFiles(repo) as files:

@@ -9,7 +9,8 @@ from collections import defaultdict
 from trimreview.encoding import decode, encode_like
 from trimreview.errors import Refused, Unreadable
 from trimreview.git.repo import Repo
-from trimreview.git.write.index import FileEntry, content, store
+from trimreview.git.write.index import content, store
+from trimreview.git.write.objects import FileEntry
 
 
 class Conflict(Exception):

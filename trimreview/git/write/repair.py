@@ -13,10 +13,10 @@ from trimreview.errors import Refused
 from trimreview.git.repo import Repo
 from trimreview.git.write import index
 from trimreview.git.write.checks import idle_head
-from trimreview.git.write.index import FileEntry
 from trimreview.git.write.journal import writing
 from trimreview.git.write.locks import GRACE, index_lock
 from trimreview.git.write.merge3 import Conflict, has_change, merge_entry
+from trimreview.git.write.objects import FileEntry
 
 _RAW = ("-r", "--raw", "-z", "--no-renames", "--no-abbrev", "--ignore-submodules")
 
