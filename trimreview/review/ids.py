@@ -5,9 +5,10 @@ be found by such an id. A later commit counts only within the second in which it
 so that no history before it has to be read.
 """
 
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import chain, takewhile
+from itertools import accumulate, chain
 from typing import NamedTuple
 
 from trimreview.errors import UnknownId
@@ -76,6 +77,7 @@ def with_ids(store: VerdictStore, history: History, ids: Collection[str], progre
 def _stretches(history: History, commits: Sequence[str], progress: Progress) -> Iterator[_Stretch]:
     """Those that hold these commits, which come newest first."""
     first = max(0, len(history.ids) - _FIRST_COMMITS)
+    latest = list(accumulate(map(history.times.__getitem__, reversed(history.ids)), max))  # oldest first
     covered: set[str] = set()
     for done, commit in enumerate(commits):
         progress("Numbering items", done, len(commits))
@@ -84,8 +86,9 @@ def _stretches(history: History, commits: Sequence[str], progress: Progress) -> 
             return
         if commit not in covered:
             authored = history.commit(commit).authored
-            older = map(history.ids.__getitem__, range(history.age[commit] + 1, first))
-            near = takewhile(lambda other: history.times[other] >= authored, older)  # noqa: B023 - it is used at once
+            # Nothing was authored after it was committed, so the search ends where every older commit is too early.
+            end = min(first, len(latest) - bisect_left(latest, authored))
+            near = [other for other in history.ids[history.age[commit] + 1 : end] if history.times[other] >= authored]
             alike = [commit, *(other for other in near if history.commit(other).authored == authored)]
             covered.update(alike)
             yield _Stretch(f"{authored} ", alike)
