@@ -1,7 +1,7 @@
 """Generate handoff histories of any size. The same size always gives the same text."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import accumulate, product
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -51,13 +51,15 @@ def generate(folder: Path, size: Size, seed: int = 0) -> Path:
     return folder
 
 
+def sentences(chance: random.Random, count: int, forms: Sequence[str] = _STATE) -> list[str]:
+    return [chance.choice(forms).format(*chance.choices(_WORDS, cum_weights=_FREQUENCIES, k=4)) for _ in range(count)]
+
+
 def _agent(seat: str, archived: int, chance: random.Random) -> Iterator[dict[str, str]]:
     """The files of each commit. Most cuts are harmless; some lose a promise, or a lesson's reason."""
 
     def notes(count: int, *forms: str) -> list[str]:
-        return [
-            chance.choice(forms).format(*chance.choices(_WORDS, cum_weights=_FREQUENCIES, k=4)) for _ in range(count)
-        ]
+        return sentences(chance, count, forms)
 
     def handoff_notes(count: int) -> list[str]:
         return notes(count, *_STATE * 4, *_OWED, *_LESSON)

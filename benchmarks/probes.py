@@ -5,9 +5,6 @@ Each runs in a process of its own, and imports only what it needs, since its imp
 
 import sys
 
-FIRST_FRAME = "the first frame"
-LISTED, JUDGED = "listed", "judged"
-
 
 def measure(*command: str) -> None:
     """Time a command. This process does it because a child's peak memory counts its parent's, and this one is small."""
@@ -16,25 +13,11 @@ def measure(*command: str) -> None:
     import subprocess
     import time
 
-    marks, start = {}, time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.PIPE if __file__ in command else subprocess.DEVNULL) as process:
-        for line in process.stdout or ():
-            marks[line.decode().strip()] = time.perf_counter() - start
+    start = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
         _, status, usage = os.wait4(process.pid, 0)
     megabytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
-    print(json.dumps([os.waitstatus_to_exitcode(status), time.perf_counter() - start, megabytes, marks]))
-
-
-def textual() -> None:
-    """A peer: the least that any Textual app takes to appear."""
-    from textual.app import App, ComposeResult
-    from textual.widgets import Static
-
-    class OneWidget(App[None]):
-        def compose(self) -> ComposeResult:
-            yield Static(FIRST_FRAME)
-
-    OneWidget().run()
+    print(json.dumps([os.waitstatus_to_exitcode(status), time.perf_counter() - start, megabytes]))
 
 
 def plain(repository: str, handoffs: str, record: str) -> None:
@@ -67,24 +50,6 @@ def plain(repository: str, handoffs: str, record: str) -> None:
                 best = process.extractOne(removed, everything, scorer=fuzz.token_set_ratio)
                 lost += not best or best[1] < 80
     print(lost, "blocks were lost")
-
-
-def night(repository: str, config: str, since: str) -> None:
-    """What the review does behind its screen: list the trims, and then judge them."""
-    import gc
-
-    gc.set_threshold(100_000, 50, 100)  # as the command line does
-    from trimreview import open_review
-    from trimreview.review.progress import quietly
-    from trimreview.review.scope import Scope
-
-    with open_review(repository, config=config or None) as review:
-        due = iter([True])
-        reports = review.session.scan(Scope(since=since), quietly, lambda: next(due, False))
-        next(reports)
-        print(LISTED, flush=True)
-        list(reports)
-        print(JUDGED, flush=True)
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 python -m benchmarks.screen [REPO[=CONFIG]]...
 
-With no repository it uses the demo. It decides in a scratch clone, and every launch has an empty cache.
+With no repository it uses the demo. It works in scratch clones. Several repositories are opened as one inbox.
 """
 
 import fcntl
@@ -19,6 +19,7 @@ import termios
 import time
 from pathlib import Path
 
+from trimreview.config.user import Listed, save_places
 from trimreview.demo.build import build_demo
 
 PEER = """
@@ -33,8 +34,9 @@ Peer().run()
 """
 FLAG = rb"(LOST|WEAKENED) (goal|obligation|lesson)"
 KEYS = {"next flag": [b"n"] * 20, "decision": [b"s", b"u"] * 5, "next trim": [b"\t"] * 10 + [b"\x1b[Z"] * 10}
+APP = [sys.executable, "-m", "trimreview"]
 LAUNCHES = 9
-QUIET = 0.4  # seconds without output, after which the screen counts as finished
+QUIET = 0.4  # seconds between keys
 
 
 class Terminal:
@@ -64,9 +66,19 @@ class Terminal:
             seen += os.read(self.ours, 1 << 16)
         return time.perf_counter() - self.since
 
+    def megabytes(self) -> float:
+        """Its peak so far, on Linux."""
+        return int(re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{self.process.pid}/status").read_text())[0]) / 1000
+
+    def wait(self, seconds: float) -> None:
+        end = time.perf_counter() + seconds
+        while (left := end - time.perf_counter()) > 0:
+            if select.select([self.ours], [], [], left)[0]:
+                os.read(self.ours, 1 << 16)
+
     def press(self, key: bytes) -> float | None:
         """Seconds until the cursor has been drawn anew."""
-        self.seconds_until(b"(?!)", QUIET)
+        self.wait(QUIET)
         self.since = time.perf_counter()
         os.write(self.ours, key)
         return self.seconds_until("▌".encode(), QUIET)
@@ -77,33 +89,65 @@ def summary(samples: list[float | None], unit: str = "ms") -> str:
     return f"median {statistics.median(found):.3g} {unit}, worst {max(found):.3g}" if found else "never"
 
 
-def measure(name: str, folder: Path, options: list[str]) -> None:
-    command = [sys.executable, "-m", "trimreview", "-C", str(folder), *options]
-    peers, lists, flags = [], [], []
+def command_for(place: Listed) -> list[str]:
+    return [*APP, "-C", str(place.path), *(["--config", str(place.config)] if place.config else [])]
+
+
+def launch(command: list[str], cache: str, pattern: bytes = FLAG) -> float | None:
+    with Terminal(command, cache) as terminal:
+        return terminal.seconds_until(pattern, 10)
+
+
+def measure(place: Listed, cache: str) -> None:
+    command, peers, cold, warm = command_for(place), [], [], []
+    subprocess.run([*command, "scan"], env=os.environ | {"TRIMREVIEW_CACHE": cache}, capture_output=True)
     for _ in range(LAUNCHES):
-        with Terminal([sys.executable, "-c", PEER], "") as terminal:
-            peers.append(terminal.seconds_until(b"first frame"))
-        for samples, pattern in ((lists, rb"\d trims?"), (flags, FLAG)):
-            with tempfile.TemporaryDirectory() as cache, Terminal(command, cache) as terminal:
-                samples.append(terminal.seconds_until(pattern, 5))
-    print(f"{name}\n  peer's first frame  {summary(peers, 's')}")
-    print(f"  list of trims       {summary(lists, 's')}\n  first flag          {summary(flags, 's')}")
-    with tempfile.TemporaryDirectory() as cache, Terminal(command, cache) as terminal:
-        terminal.seconds_until(rb"(?!)", 3)
-        for action, keys in KEYS.items():
+        peers.append(launch([sys.executable, "-c", PEER], "", b"first frame"))
+        warm.append(launch(command, cache))
+        with tempfile.TemporaryDirectory() as empty:
+            cold.append(launch(command, empty))
+    print(f"{place.path.name}\n  peer's first frame  {summary(peers, 's')}")
+    print(f"  first flag, cold    {summary(cold, 's')}\n  first flag, warm    {summary(warm, 's')}")
+    with tempfile.TemporaryDirectory() as empty, Terminal([*command, "--all"], empty) as terminal:
+        terminal.seconds_until(FLAG)
+        for action, keys in KEYS.items():  # a long history is still being scanned
             print(f"  {action:20}{summary(list(map(terminal.press, keys)))}")
 
 
+def measure_inbox(places: list[Listed], cache: str) -> None:
+    save_places(places)
+    subprocess.run([*APP, "inbox"], env=os.environ | {"TRIMREVIEW_CACHE": cache}, capture_output=True)
+    times = [(launch(command_for(places[0]), cache), launch([*APP, "inbox"], cache)) for _ in range(LAUNCHES)]
+    print(f"inbox of {len(places)}\n  first flag of one   {summary([one for one, _ in times], 's')}")
+    print(f"  first flag of all   {summary([every for _, every in times], 's')}")
+    with tempfile.TemporaryDirectory() as empty:
+        for name, folder in (("warm", cache), ("cold", empty)):
+            with Terminal([*APP, "inbox"], folder) as terminal:
+                terminal.seconds_until(FLAG)
+                keys = summary(list(map(terminal.press, KEYS["next flag"][:10])))
+                terminal.wait(15)
+                print(f"  {name}: next flag while scanning {keys}; peak {terminal.megabytes():.0f} MB")
+
+
+def scratch_copy(argument: str, scratch: Path) -> Listed:
+    source, _, config = argument.partition("=")
+    folder = scratch / (Path(source).name or "demo")
+    if source:
+        identity = ["-c", "user.name=Operator", "-c", "user.email=operator@example.com"]
+        subprocess.run(["git", "clone", "--quiet", *identity, "--", source, folder], check=True)
+    else:
+        build_demo(folder)
+    return Listed(folder, Path(config).resolve() if config else None)
+
+
 def main(arguments: list[str]) -> None:
-    for argument in arguments or [""]:
-        source, _, config = argument.partition("=")
-        with tempfile.TemporaryDirectory() as scratch:
-            if source:
-                identity = ["-c", "user.name=Operator", "-c", "user.email=operator@example.com"]
-                subprocess.run(["git", "clone", "--quiet", *identity, "--", source, scratch], check=True)
-            else:
-                build_demo(Path(scratch))
-            measure(Path(source).name or "demo", Path(scratch), ["--config", config] if config else [])
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ |= {f"XDG_{kind}_HOME": f"{scratch}/{kind}" for kind in ("CONFIG", "STATE")}
+        places = [scratch_copy(argument, Path(scratch)) for argument in arguments or [""]]
+        if places[1:]:
+            measure_inbox(places, f"{scratch}/cache")
+        else:
+            measure(places[0], f"{scratch}/cache")
 
 
 if __name__ == "__main__":

@@ -7,41 +7,31 @@ Each figure is the best of several fresh processes, from start to end. The repos
 import argparse
 import json
 import os
-import pty
 import shutil
 import subprocess
 import sys
 import tempfile
-import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
-
-if not __package__:  # run as a file
-    sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from benchmarks import probes
 from benchmarks.histories import Size, generate
 from tests.support.parts import open_parts
 from trimreview.config.model import Role
 from trimreview.errors import TrimreviewError
+from trimreview.formats import format_of
+from trimreview.record.items import Shape
 
-ROWS = ("night", "guard", "script", "log", "audit", "scaling")
-NIGHT = 30  # trims
+ROWS = ("turn", "script", "log")
 _PROBE = (sys.executable, "-P", probes.__file__)
-_USUAL = Size()
-_TENFOLD = {
-    "commits": _USUAL._replace(commits=10 * _USUAL.commits),
-    "record": _USUAL._replace(archived=10 * _USUAL.archived),
-    "seats": _USUAL._replace(seats=10 * _USUAL.seats),
-}
+_TINY = Size(commits=3, archived=0, seats=1)
 
 
 class Run(NamedTuple):
     seconds: float
     megabytes: float = 0  # the peak of its largest process
-    marks: Mapping[str, float] = {}  # when a probe printed each word
 
 
 Timer = Callable[[], Run]
@@ -63,26 +53,20 @@ class Subject:
             changed = {change.path for commit in checkout.history.ids for change in checkout.history.changes(commit)}
             return sorted(path for path in changed if checkout.config.role(path) in roles)
 
-    def last_night(self) -> str:
-        """The commit after which the latest trims were made."""
-        with open_parts(self.root, self.config) as (checkout, store):
-            trims = 0
-            for commit in checkout.history.ids:
-                if trims >= NIGHT:
-                    break
-                trims += len(store.trims(checkout.history, commit))
-            return commit
+    def signed_off_clone(self, folder: Path) -> "Subject":
+        identity = ["-c", "user.name=Operator", "-c", "user.email=operator@example.com"]
+        subprocess.run(["git", "clone", "--quiet", "--shared", *identity, self.root, folder], check=True)
+        clone = Subject(folder, self.config)
+        subprocess.run(clone.command("signoff", "--force"), check=True, capture_output=True)
+        return clone
 
-    def halfway_through_an_edit(self, folder: Path) -> "Subject":
-        """A clone in which the latest trim of a handoff is not committed yet."""
-        with open_parts(self.root, self.config) as (checkout, store):
-            trims = (trim for commit in checkout.history.ids for trim in store.trims(checkout.history, commit))
-            if not (trim := next((trim for trim in trims if trim.role is Role.HANDOFF), None)):
-                raise TrimreviewError(f"{self.name} has no trim of a handoff.")
-        subprocess.run(["git", "clone", "--quiet", "--shared", "--no-checkout", self.root, folder], check=True)
-        for arguments in (("checkout", "-B", "edit", trim.commit.id), ("reset", trim.parent)):
-            subprocess.run(["git", "-C", folder, *arguments, "--quiet"], check=True)
-        return Subject(folder, self.config)
+    def cut_an_item(self) -> None:
+        """The handoff's last bullet, in the work tree."""
+        with open_parts(self.root, self.config) as (checkout, _):
+            path = next(path for path in checkout.files if checkout.config.role(path) is Role.HANDOFF)
+            document = checkout.document(path)
+        last = next(item for item in reversed(document.items) if item.shape is Shape.BULLET)
+        (self.root / path).write_text(format_of(path).remove(document, [last]), encoding="utf-8")
 
 
 class Bench:
@@ -100,16 +84,25 @@ class Bench:
         rounds = [[timer() for timer in timers] for _ in range(self.repeats)]
         return [min(runs, key=lambda run: run.seconds) for runs in zip(*rounds, strict=True)]
 
-    def night(self, subject: Subject) -> Iterator[str]:
-        command = [*_PROBE, "night", str(subject.root), str(subject.config or ""), subject.last_night()]
-        night, frame = self.race(self.cold(command), first_frame)
-        for mark in (probes.LISTED, probes.JUDGED):
-            yield row(f"{NIGHT} trims {mark}", subject, Run(night.marks[mark]), "first frame", frame)
+    def turn(self, subject: Subject) -> Iterator[str]:
+        """The end of an agent's turn, once the cache has the record: a new cut is judged, and then committed."""
+        clones = [each.signed_off_clone(self.folder()) for each in (subject, Subject(generate(self.folder(), _TINY)))]
+        cache = self.folder()
 
-    def guard(self, subject: Subject) -> Iterator[str]:
-        command = subject.halfway_through_an_edit(self.folder()).command("guard")
-        guard, frame = self.race(self.cold(command), first_frame)
-        yield row("`guard`", subject, guard, "first frame", frame)
+        def guard(clone: Subject) -> Run:
+            clone.cut_an_item()
+            return run(clone.command("guard"), cache)
+
+        def scan(clone: Subject) -> Run:
+            subprocess.run(["git", "-C", clone.root, "commit", "-qam", "Trim"], check=True)
+            return run(clone.command("scan", "--since", "HEAD~"), cache)
+
+        timers = [partial(step, clone) for clone in clones for step in (guard, scan)]
+        first, *_ = (timer() for timer in timers)
+        ours_guard, ours_scan, tiny_guard, tiny_scan = self.race(*timers)
+        yield row("`guard`, the first time", subject, first, "a tiny record", tiny_guard)
+        yield row("`guard`", subject, ours_guard, "a tiny record", tiny_guard)
+        yield row("`scan` of one new trim", subject, ours_scan, "a tiny record", tiny_scan)
 
     def script(self, subject: Subject) -> Iterator[str]:
         command, cache = subject.command("scan", "--all"), self.folder()
@@ -133,16 +126,6 @@ class Bench:
         scan, log = self.race(self.cold(subject.command("scan", "--all")), self.cold(command))
         yield row("`scan --all`", subject, scan, "`git log`", log)
 
-    def audit(self, subject: Subject) -> Iterator[str]:
-        audit, scan = self.race(self.cold(subject.command("audit")), self.cold(subject.command("scan", "--all")))
-        yield row("`audit`", subject, audit, "`scan --all`", scan)
-
-    def scaling(self, usual: Subject) -> Iterator[str]:
-        subjects = [usual, *(Subject(generate(self.folder(), size)) for size in _TENFOLD.values())]
-        itself, *larger = self.race(*(self.cold(subject.command("scan", "--all")) for subject in subjects))
-        for what, timed in zip(_TENFOLD, larger, strict=True):
-            yield row(f"`scan --all`, ten times the {what}", usual, timed, "itself", itself)
-
 
 def run(command: Sequence[str], cache: Path) -> Run:
     measured = subprocess.check_output([*_PROBE, "measure", *command], env=os.environ | {"TRIMREVIEW_CACHE": cache})
@@ -150,23 +133,6 @@ def run(command: Sequence[str], cache: Path) -> Run:
     if status not in ((0, 1) if "trimreview" in command[:3] else (0,)):  # 1: flags are open
         raise TrimreviewError(f"`{' '.join(command)[:200]}` ended with status {status}.")
     return Run(*figures)
-
-
-def first_frame() -> Run:
-    """The time until a one-widget Textual app has drawn its text in a terminal."""
-    screen, terminal = pty.openpty()
-    drawn, start = b"", time.perf_counter()
-    with subprocess.Popen([*_PROBE, "textual"], stdin=terminal, stdout=terminal, stderr=terminal) as app:
-        os.close(terminal)
-        with suppress(OSError):
-            while probes.FIRST_FRAME.encode() not in drawn and (more := os.read(screen, 65536)):
-                drawn += more
-        seconds = time.perf_counter() - start
-        app.kill()
-    os.close(screen)
-    if probes.FIRST_FRAME.encode() not in drawn:
-        raise TrimreviewError(f"The Textual peer drew no frame: {drawn.decode(errors='replace')[-500:]}")
-    return Run(seconds)
 
 
 def row(what: str, subject: Subject, ours: Run, peer: str, its: Run) -> str:
@@ -187,10 +153,10 @@ def main() -> None:
         bench = Bench(Path(scratch), options.repeats)
         os.environ["TRIMREVIEW_CACHE"] = str(bench.folder())
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed program is compiled once
-        generated = [Subject(generate(bench.scratch / "generated", _USUAL))]
+        generated = [Subject(generate(bench.scratch / "generated", Size()))]
         try:
             for name in options.only or ROWS:
-                for subject in generated if name == "scaling" else subjects or generated:
+                for subject in subjects or generated:
                     for line in getattr(bench, name)(subject):
                         print(line, flush=True)
         except TrimreviewError as error:
