@@ -9,10 +9,11 @@ from contextlib import closing
 import pytest
 
 from benchmarks.histories import Size, generate
-from tests.support.operator import LESSON, PROMISE, Operator, drop, handoff
+from tests.support.operator import GOAL, LESSON, PROMISE, Operator, drop, handoff
 from tests.support.parts import open_parts
 from tests.support.workspace import Workspace
 from trimreview import open_review
+from trimreview.review import documents
 from trimreview.review.cache import code_version
 from trimreview.review.cache_warmer import fill_cache
 from trimreview.review.progress import quietly
@@ -63,6 +64,30 @@ def test_a_cache_of_part_of_the_history_gives_the_same_ids_and_results(busy, cac
     monkeypatch.setenv("TRIMREVIEW_CACHE", str(tmp_path / "other"))
     operator.scan("--commit", "HEAD~7", "--commit", "HEAD~2")
     assert operator.scan("--all") == fresh
+
+
+def test_a_new_trim_is_judged_from_the_stored_index_without_reading_the_archive(work, cache, tmp_path, monkeypatch):
+    archive = "# Archive\n\n" + "".join(f"- [x] Replaced disk {number} in the lab.\n" for number in range(50))
+    drop(work, LESSON, beside={"archive/old.md": archive, "CLAUDE.md": f"# Rules\n\n- Be brief.\n- {GOAL}\n"})
+    review_all(work)
+    drop(work, PROMISE, GOAL)
+    parsed, parse = [], documents.read_document
+    monkeypatch.setattr(documents, "read_document", lambda path, text: parsed.append(path) or parse(path, text))
+    stored = Operator(work).scan("--commit", "HEAD")
+    assert "HANDOFF.md" in parsed and "archive/old.md" not in parsed
+    assert [item["fate"] for item in stored["trims"][0]["items"]] == ["lost", "kept"]
+    monkeypatch.setenv("TRIMREVIEW_CACHE", str(tmp_path / "other"))
+    assert Operator(work).scan("--commit", "HEAD") == stored
+    assert "archive/old.md" in parsed
+
+
+def test_the_stored_index_follows_a_changed_file(work, cache):
+    drop(work, PROMISE, beside={"TASKS.md": f"# Tasks\n\n- [ ] {PROMISE}\n"})
+    assert Operator(work).statuses("finance") == ["clear"]
+    work.commit({"TASKS.md": f"# Tasks\n\n- [ ] {PROMISE}\n- [ ] {GOAL}\n"})
+    drop(work, GOAL)
+    (item,) = Operator(work).items("tenant", "--commit", "HEAD")
+    assert (item["status"], item["evidence"][0]["line"]) == ("clear", 4)
 
 
 def test_a_new_commit_changes_the_status_of_a_cached_flag(work, cache):

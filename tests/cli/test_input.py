@@ -66,7 +66,14 @@ def test_retyping_a_file_raises_no_flag(work, capsys):
     assert scan(work, capsys)[0] == 0
 
 
-@pytest.mark.parametrize(("size", "filler", "cause"), [(17 * 2**20, b"a", "16 MiB"), (9, b"\0", "binary")])
+@pytest.mark.parametrize(
+    ("size", "filler", "cause"),
+    [
+        (2**24 + 1, b"a", "16,777,217 bytes, and the limit is 16,777,216"),
+        (360_001, b"a\n", "360,001 lines, and the limit is 360,000"),
+        (9, b"\0", "binary"),
+    ],
+)
 def test_a_file_that_cannot_be_read_is_a_named_problem(work, capsys, size, filler, cause):
     work.commit({"HANDOFF.md": WHOLE})
     work.commit({"HANDOFF.md": filler * size})

@@ -90,7 +90,7 @@ def entries(document: Document) -> list[Item]:
 def measure(document: Document, unit: Unit) -> int:
     match unit:
         case "lines":
-            return len(document.lines)
+            return document.line_count
         case "width":
             return max(map(len, document.lines), default=0)
         case "bytes":

@@ -47,7 +47,7 @@ class Entry:
         return self.role in LIVE_ROLES
 
 
-def labels_of(item: Item) -> set[str]:
-    """What it is filed under: its terms, its key, and "=" with its own ticket."""
+def labels_of(item: Item) -> Terms:
+    """What it is filed under, beside its key: its terms, and "=" with its own ticket."""
     ticket = own_ticket(item)
-    return {*terms(item.body), item.key, f"={ticket}"} if ticket else {*terms(item.body), item.key}
+    return terms(item.body) | {f"={ticket}"} if ticket else terms(item.body)

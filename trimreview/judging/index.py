@@ -45,9 +45,10 @@ class _Documents(Mapping[str, Document]):
 class Index:
     def __init__(self) -> None:
         self.documents = _Documents()
-        self._entries: dict[str, dict[Block, list[Entry]]] = {}
+        self._entries: dict[str, dict[Block, tuple[Entry, ...]]] = {}
         self._lines_above: dict[str, dict[Block, int]] = {}
         self._postings: dict[str, set[Entry]] = defaultdict(set)  # by label
+        self._by_key: dict[str, list[Entry]] = {}  # nearly each has one, for which a set would be three times the size
         self._firsts: dict[str, list[Entry]] = {}
         self._lines: dict[Entry, int] = {}
         self._packed: dict[str, PackedFile] = {}
@@ -62,7 +63,7 @@ class Index:
         for gone in entries.keys() - blocks.keys():
             self._discard(entries.pop(gone))
         for new in blocks.keys() - entries.keys():
-            entries[new] = [Entry(path, role, item, new) for item in new.items]
+            entries[new] = tuple([Entry(path, role, item, new) for item in new.items])
             self.add(entries[new])
         self.documents.readers[path], self._lines_above[path] = lambda: document, blocks
         self._lines.clear()
@@ -81,6 +82,7 @@ class Index:
         self._firsts.clear()
         postings = self._postings
         for entry in entries:
+            self._by_key.setdefault(entry.item.key, []).append(entry)
             for label in labels_of(entry.item):
                 postings[label].add(entry)
 
@@ -89,6 +91,9 @@ class Index:
         self._firsts.clear()
         postings = self._postings
         for entry in entries:
+            self._by_key[entry.item.key].remove(entry)
+            if not self._by_key[entry.item.key]:
+                del self._by_key[entry.item.key]
             for label in labels_of(entry.item):
                 postings[label].discard(entry)
                 if not postings[label]:
@@ -110,7 +115,9 @@ class Index:
             return entry.item.start + self._packed[entry.path].lines_above[entry]
         if entry.block and entry not in self._lines:
             item, above = entry.item, self._lines_above[entry.path]
-            twins = (other for other in self.holding(item.key) if other.path == entry.path and other.item == item)
+            twins = (
+                other for other in self._by_key.get(item.key, ()) if other.path == entry.path and other.item == item
+            )
             self._lines[entry] = min(above[twin.block] for twin in twins if twin.block)
         return entry.item.start + self._lines.get(entry, 0)
 
@@ -175,7 +182,7 @@ class Index:
     def _under(self, label: str) -> list[Entry]:
         """The first few entries under a label, remembered because thousands may share one."""
         if label not in self._firsts:
-            self._firsts[label] = _first(self.holding(label), 8)
+            self._firsts[label] = _first(chain(self.holding(label), self._by_key.get(label, ())), 8)
         return self._firsts[label]
 
 

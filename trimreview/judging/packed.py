@@ -20,7 +20,7 @@ def pack(document: Document) -> list[Any]:
     under: dict[str, list[str]] = defaultdict(list)
     for number, (item, _) in enumerate(placed):
         name = str(number)
-        for label in labels_of(item):
+        for label in (item.key, *labels_of(item)):
             under[label].append(name)
     rows = "\n".join(json.dumps([item, first_lines[item]]) for item, _ in placed)
     return [len(placed), " ".join(under), " ".join(map(",".join, under.values())), rows]

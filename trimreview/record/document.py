@@ -41,11 +41,15 @@ class Document:
 
     @cached_property
     def keys(self) -> frozenset[str]:
-        return frozenset([item.key for item in self.items])
+        return frozenset([item.key for _, block in self.blocks for item in block.items])
 
     @cached_property
     def lines(self) -> list[str]:
         return self.text.removesuffix("\n").split("\n") if self.text else []
+
+    @property
+    def line_count(self) -> int:
+        return self.text.count("\n") + (bool(self.text) and not self.text.endswith("\n"))
 
     def missing_from(self, other: "Document") -> list[Item]:
         """The items that the other version does not have in the same spelling, or has fewer times."""

@@ -1,7 +1,7 @@
 """Gather from the repository what judging needs to know of a trim."""
 
 from collections.abc import Callable, Collection, Sequence
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from typing import Any
 
 from cachetools import LRUCache, cached
@@ -33,10 +33,9 @@ _MOST_OUTSIDE_FILES = 2000
 class ContextBuilder:
     """Keeps one index of the record, and moves it to whichever commit is being judged."""
 
-    def __init__(self, documents: Documents, cache: Cache) -> None:
-        self.documents, self.index, self._cache = documents, Index(), cache
+    def __init__(self, documents: Documents, stored: Cache) -> None:
+        self.documents, self.index, self._cache = documents, Index(), stored
         self._files: Files = {}
-        self._unloaded = lru_cache(maxsize=4)(partial(unloaded_lines, documents.config))
         self._others: dict[str, str] = {}  # documents outside the record
         self._written = lru_cache(maxsize=1)(self._read_written)  # the trims of one commit share it
         self._lines = cached(LRUCache(_MOST_LINES, lambda lines: len(lines) + 10_000))(self._read_lines)
@@ -107,7 +106,7 @@ class ContextBuilder:
             documents=new.keys(),
             read=partial(self._read, new),
             outside=self._outside,
-            unloaded=lambda path: self._unloaded(self.index.documents[path]),
+            unloaded=cache(lambda path: unloaded_lines(config, self.index.documents[path])),
             is_unlisted=partial(is_unlisted, self.index.documents),
             earlier_lines=past.versions(TrimContext.MOST_VERSIONS),
             vocabulary=self._vocabulary_of_file(trim.new_path),

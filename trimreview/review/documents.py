@@ -14,6 +14,7 @@ from trimreview.git.repo import STORE, Repo
 from trimreview.git.trees import Files, Trees, blob_id
 from trimreview.record.document import Document
 
+MAX_LINES = 360_000
 _ROOM, _LEAST = 36 * 2**20, 50_000  # characters: two of the largest files, or some hundreds of small ones
 
 
@@ -73,4 +74,7 @@ class Documents:
         self.problems = known
 
     def _document(self, path: str, blob: str | None) -> Document:
-        return read_document(path, self.text(blob) if blob else "")
+        document = read_document(path, self.text(blob) if blob else "")
+        if len(document.text) > MAX_LINES and document.line_count > MAX_LINES:
+            raise Unreadable(f"it has {document.line_count:,} lines, and the limit is {MAX_LINES:,}. Split it")
+        return document

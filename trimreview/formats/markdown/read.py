@@ -87,7 +87,7 @@ def _parse_fields(front_matter: str) -> Block:
 def _parse_block(source: str, context: _Context) -> tuple[Block, _Context, int]:
     scanner = _Scanner(source.split("\n"), context)
     scanner.scan()
-    return Block(source, scanner.items), scanner.context, len(scanner.raw)
+    return Block(source, tuple(scanner.items)), scanner.context, len(scanner.raw)
 
 
 class _Scanner:
@@ -239,7 +239,8 @@ class _Scanner:
         return tuple([lead for lead in self.context.leads if lead[0] < depth])
 
     def _add(self, start: int, end: int, body: str, shape: Shape, depth: int, ticked: bool | None = None) -> int:
-        body = " ".join(body.split())
+        if (spaced := " ".join(body.split())) != body:  # or a long list would be in memory once more
+            body = spaced
         if body:
             leads = self._leads(depth)
             headings = tuple([title for _, title in self.context.headings])
