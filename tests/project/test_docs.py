@@ -5,11 +5,13 @@ from pathlib import Path
 
 import pytest
 
+import trimreview
+from trimreview.cli.root import root
 from trimreview.tui.keys import BY_NAME, ESSENTIAL, spelling
 
 ROOT = Path(__file__).parents[2]
 README, KEYS_PAGE = ROOT / "README.md", ROOT / "docs" / "keys.md"
-PAGES = [README, *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [README, ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def with_todays_keys(page: Path) -> str:
@@ -43,6 +45,25 @@ def test_the_architecture_page_names_real_files_and_every_package():
     named = re.findall(r"`([\w/]+(?:/|\.py|\.toml))`", page)
     assert [name for name in named if not ((ROOT / name).exists() or (ROOT / "trimreview" / name).exists())] == []
     assert {f"{file.parent.name}/" for file in ROOT.glob("trimreview/*/__init__.py")} <= set(named)
+
+
+def long_options(command):
+    yield from (option for parameter in command.params for option in parameter.opts if option.startswith("--"))
+    for below in getattr(command, "commands", {}).values():
+        yield from long_options(below)
+
+
+def test_the_commands_page_has_every_command_option_and_variable():
+    page = (ROOT / "docs" / "commands.md").read_text(encoding="utf-8")
+    source = "".join(file.read_text(encoding="utf-8") for file in ROOT.glob("trimreview/*/**/*.py"))
+    names = {*root.commands, *long_options(root), *re.findall(r'"(TRIMREVIEW_[A-Z]+)"', source)}
+    assert {"scan", "--memory-of", "TRIMREVIEW_THEME"} <= names
+    assert [name for name in names if not re.search(rf"[` ]{name}\b", page)] == []
+
+
+def test_the_changelog_opens_with_this_version():
+    releases = re.findall(r"^## (.*)", (ROOT / "CHANGELOG.md").read_text(encoding="utf-8"), re.MULTILINE)
+    assert releases[0] == trimreview.__version__
 
 
 if __name__ == "__main__":
