@@ -80,3 +80,14 @@ def test_a_file_that_cannot_be_read_is_a_named_problem(work, capsys, size, fille
     status, report = scan(work, capsys)
     (problem,) = report["problems"]
     assert status == 2 and "HANDOFF.md" in problem and cause in problem
+
+
+@pytest.mark.parametrize("path", ["memo.json", "memo.yaml"])
+def test_values_on_one_line_count_against_the_limit_and_commas_in_their_text_do_not(work, capsys, path):
+    config = {".trimreview.toml": f'[[seat]]\nhandoff = ["HANDOFF.md"]\narchive = ["{path}"]\n'}
+    work.commit({"HANDOFF.md": WHOLE, path: json.dumps(["," * 360_001])} | config)
+    work.commit({"HANDOFF.md": "# Handoff\n"})
+    assert scan(work, capsys)[0] == 1
+    work.commit({path: json.dumps(["a"] * 360_001)})
+    status, report = scan(work, capsys)
+    assert status == 2 and "360,001 comma-separated values, and the limit is 360,000" in report["problems"][0]

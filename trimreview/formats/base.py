@@ -29,6 +29,10 @@ class Format(Protocol):
     def parse(self, text: str) -> Blocks:
         """Never fails: a damaged file is still judged."""
 
+    def length(self, document: Document) -> tuple[int, str]:
+        """A quick count that bounds the number of its items, and what was counted."""
+        return document.line_count, "lines"
+
     def commented_lines(self, document: Document) -> Collection[int]:
         """Those that agents' tools strip, counted from 1."""
         return ()

@@ -42,6 +42,7 @@ class Match:
         self.terms = reading.terms
         self.look_alike: Entry | None = None
         self._record, self._fresh = record, fresh
+        self._last_found: dict[Entry, int] = {}
         weights = record.weights(self.terms)
         self._weight, self._whole = weights.__getitem__, sum(weights.values())
 
@@ -115,10 +116,17 @@ class Match:
         """A long passage answers for a sentence only with its two closest ones."""
         if len(entry.item.body) < _LONG:
             return entry.around
-        if sentence.text in entry.item.body:
+        if self._has_word_for_word(entry, sentence):
             return sentence.terms
         own = (other.terms & sentence.terms for other in self.reader.read(entry.item.body).sentences)
         return Terms().union(*nlargest(2, own, key=lambda shared: (len(shared), sorted(shared))))
+
+    def _has_word_for_word(self, entry: Entry, sentence: Sentence) -> bool:
+        """Sentences come in order, so searching on from the last one keeps a huge paragraph linear."""
+        if (at := entry.item.body.find(sentence.text, self._last_found.get(entry, 0))) < 0:
+            return sentence.text in entry.item.body
+        self._last_found[entry] = at
+        return True
 
     @cached_property
     def absent(self) -> Terms:

@@ -9,12 +9,12 @@ from cachetools import LRUCache, cached
 from trimreview.config.model import Config
 from trimreview.encoding import decode
 from trimreview.errors import NotFetched, Unreadable
-from trimreview.formats import is_prose_file, read_document
+from trimreview.formats import format_of, is_prose_file, read_document
 from trimreview.git.repo import STORE, Repo
 from trimreview.git.trees import Files, Trees, blob_id
 from trimreview.record.document import Document
 
-MAX_LINES = 360_000
+_MAX_LENGTH = 360_000  # a file of so many items is judged in under 1 GB
 _ROOM, _LEAST = 36 * 2**20, 50_000  # characters: two of the largest files, or some hundreds of small ones
 
 
@@ -75,6 +75,8 @@ class Documents:
 
     def _document(self, path: str, blob: str | None) -> Document:
         document = read_document(path, self.text(blob) if blob else "")
-        if len(document.text) > MAX_LINES and document.line_count > MAX_LINES:
-            raise Unreadable(f"it has {document.line_count:,} lines, and the limit is {MAX_LINES:,}. Split it")
+        if len(document.text) > _MAX_LENGTH:
+            length, unit = format_of(path).length(document)
+            if length > _MAX_LENGTH:
+                raise Unreadable(f"it has {length:,} {unit}, and the limit is {_MAX_LENGTH:,}. Split it")
         return document
