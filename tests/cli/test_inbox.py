@@ -103,6 +103,13 @@ def test_the_digest_fits_one_screen_and_keeps_text_as_text(work, tmp_path):
     assert "and 2 more | 2 | 6" in digest and "<b>" not in digest and "](http" not in digest
 
 
+@pytest.mark.parametrize("form", ["text", "markdown"])
+def test_the_digest_masks_a_password(work, form):
+    drop(work, "Must rotate the staging login by Friday, password: Qm47vvtRx19")
+    digest = listed(work).run("inbox", "--format", form).out
+    assert "Must rotate the staging login" in digest and "Qm47" not in digest
+
+
 def test_two_repositories_of_one_name_are_told_apart(tmp_path):
     works = [begin(Workspace.create(tmp_path / owner / "app")) for owner in ("red", "blue")]
     assert [place["name"] for place in inbox(listed(*works))["places"]] == ["red/app", "blue/app"]

@@ -8,6 +8,7 @@ from trimreview.git.place import REMOTE
 from trimreview.inbox.elsewhere import unpushed_warning
 from trimreview.inbox.gather import Inbox
 from trimreview.inbox.sharing import PlaceReport
+from trimreview.record.secrets import mask_secrets
 from trimreview.reports import markdown
 from trimreview.reports.scan import styled_line
 from trimreview.review.findings import Finding, by_score
@@ -67,6 +68,11 @@ def _likeliest(inbox: Inbox) -> list[tuple[PlaceReport, Finding]]:
     return [(by_key[flag.trim.place], flag) for flag in queue[:_MOST_FLAGS]]
 
 
+def _words(flag: Finding) -> str:
+    """A digest is mailed and posted, and a line may have been cut because it held a password."""
+    return one_line(mask_secrets(flag.item.body), 110)
+
+
 def as_text(inbox: Inbox) -> Iterator["Text"]:
     yield styled_line(("trimreview inbox", "bold"))
     rows = [_HEADER, *_rows(inbox)]
@@ -78,7 +84,7 @@ def as_text(inbox: Inbox) -> Iterator["Text"]:
         what = f"{flag.verdict.shown_fate.upper()} {flag.verdict.kind}"
         where = f"  {place.identity} · {flag.trim.path} · {flag.verdict.score:.2f}"
         yield styled_line("  ", (inbox.ids[flag.ref], "cyan"), "  ", (what, "bold red"), (where, "dim"))
-        yield styled_line(f"    {one_line(flag.item.body, 110)}")
+        yield styled_line(f"    {_words(flag)}")
     yield styled_line()
     for label, note in _notes(inbox):
         yield styled_line((f"{label}: ", "bold red" if label == "Problem" else "yellow"), note)
@@ -100,7 +106,7 @@ def as_markdown(inbox: Inbox) -> str:
     inline = markdown.inline
     flags = [
         f"- `{inbox.ids[flag.ref]}` {flag.verdict.shown_fate} {flag.verdict.kind}, {inline(place.identity)}: "
-        f"{inline(one_line(flag.item.body, 110))}"
+        f"{inline(_words(flag))}"
         for place, flag in _likeliest(inbox)
     ]
     notes = "\n".join(f"- **{label}:** {inline(note)}" for label, note in _notes(inbox))
