@@ -114,6 +114,14 @@ def test_hermes_keeps_its_entries_and_its_cap(own_home):
     assert f"\n§\n{LESSON}" in folder.read("MEMORY.md") and folder.read("USER.md") == "Likes tea."
 
 
+@pytest.mark.parametrize("command", [["init"], ["install-hook", "claude"]])
+def test_no_command_adds_a_file_to_the_folder(tmp_path, command):
+    folder = add(tmp_path / "notes", {"MEMORY.md": NOTES})
+    ran = Operator(folder).run(*command)
+    assert ran.status == 2 and "Nothing is added" in ran.err
+    assert [file.name for file in folder.root.iterdir()] == ["MEMORY.md"]
+
+
 def test_a_folder_that_gains_commits_of_its_own_is_a_problem_until_it_is_added_again(work, tmp_path):
     folder = Workspace.create(tmp_path / "notes")  # as OpenClaw leaves its workspace
     add(folder.root, {"MEMORY.md": NOTES}, "--memory-of", str(begin(work).root))

@@ -144,6 +144,8 @@ class Session(ReadingSession):
         from trimreview.git.write.commit import Edit, edit_work_tree
         from trimreview.guard.hosts import HOOK_FILES, with_hooks
 
+        if self.repo.is_private:
+            raise Refused("Nothing is added to a folder outside git. Install the hooks in the agents' repository.")
         edits = [Edit(HOOK_FILES[host][0], partial(with_hooks, host)) for host in dict.fromkeys(hosts)]
         edit_work_tree(self._checkout.repo, edits)
         return [edit.path for edit in edits]
