@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from textual.content import Content
+
 from trimreview.config.model import Role, Seat
 from trimreview.config.user import Listed
 from trimreview.deciding.restoration import Choice
@@ -121,16 +123,19 @@ def closing(findings: Flags) -> Prompt:
     return Prompt("Close, with evidence", styles.text(what), "a commit, a ticket, or how it ended", "close it", offered)
 
 
-def decided_elsewhere(
-    decisions: Mapping[Decision, str], reopen: OnDecisions, accept: OnDecisions
-) -> Choose[partial[object]]:
+def decided_elsewhere(snapshot: Combined, reopen: OnDecisions, accept: OnDecisions) -> Choose[partial[object]]:
+    decisions = snapshot.decided_elsewhere
+
+    def label(decision: Decision) -> Content:
+        session = snapshot.places[decisions[decision]].session
+        words = filter(None, map(session.decided_words, decision.items[:3])) if session else ()
+        items = (f"\n  “{one_line(text, 100)}”" for text in words)
+        return styles.line("Reopen ", (one_line(str(decision), 300), styles.MUTED), *items)
+
     options = [
         Option(styles.text("Reopen them all", styles.STRONG), partial(reopen, decisions)),
         Option(styles.text("Let them all stand", styles.STRONG), partial(accept, decisions)),
-        *(
-            Option(styles.line("Reopen ", (one_line(str(d), 300), styles.MUTED)), partial(reopen, {d: place}))
-            for d, place in decisions.items()
-        ),
+        *(Option(label(decision), partial(reopen, {decision: place})) for decision, place in decisions.items()),
     ]
     return Choose(f"{count(len(decisions), 'decision')} made away from this screen", "", options)
 

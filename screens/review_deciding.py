@@ -135,11 +135,10 @@ class DecidingKeys(ReviewBase):
         return report
 
     async def action_decided_elsewhere(self) -> None:
-        if not (others := self.state.snapshot.decided_elsewhere):
+        if not self.state.snapshot.decided_elsewhere:
             raise Refused("Nothing has been decided away from this screen since your last review.")
-        await self._open(
-            menus.decided_elsewhere(others, self._controller.reopen, self._controller.accept), lambda chosen: chosen()
-        )
+        menu = menus.decided_elsewhere(self.state.snapshot, self._controller.reopen, self._controller.accept)
+        await self._open(menu, lambda chosen: chosen())
 
     def _committed(self) -> Finding:
         if not (finding := self.state.finding):

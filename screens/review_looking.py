@@ -95,7 +95,8 @@ class LookingKeys(ReviewBase):
             alone = self._here().place.key if is_a_commit else None
             self.places.look_at(replace(scope, seat=self.places.scope.seat), alone)
 
-        await self._open(menus.ranges(self.state.report.span), look_at)
+        spans = {place.report.span for place in self.state.snapshot.places.values()}
+        await self._open(menus.ranges(spans.pop() if len(spans) == 1 else "all that waits for a sign-off"), look_at)
 
     def action_back(self) -> None:
         self.app.clear_notifications()

@@ -32,7 +32,7 @@ def _key(name: str, keys: str, action: str, meaning: str, footer: str = "") -> B
 
 KEYS = {
     "Decide": (
-        _key("restore", "r", "restore", "Restore it by the sorting rule", "restore"),
+        _key("restore", "r", "restore", "Restore it: a task to the task list, a lesson to memory", "restore"),
         _key("in_place", "R", "restore(True)", "Put it back where it was"),
         _key("edit", "e", "edit", "Choose the destination, the owner or the words, then restore"),
         _key("whole", "W", "restore_whole", "Put back all that the trim took from the file or section"),

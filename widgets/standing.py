@@ -121,8 +121,7 @@ def _standing(state: ViewState, workers: Workers) -> Content:
 
 
 def _open_count(report: Report) -> str:
-    """A rewrite counts once."""
     rewrites, within = len(report.rewrites), sum(len(reviewed.open_flags) for reviewed in report.rewrites)
     if not rewrites:
         return f"{len(report.open_flags):,} open"
-    return f"{len(report.open_flags) - within:,} open, and {within:,} in {count(rewrites, 'rewrite')}"
+    return f"{len(report.open_flags):,} open ({within:,} in {count(rewrites, 'rewrite')})"

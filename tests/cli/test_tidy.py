@@ -152,7 +152,7 @@ def test_a_config_with_no_archive_is_told_to_name_one(work, cli):
     work.commit({".trimreview.toml": CONFIG.replace("archive =", "#"), "TASKS.md": f"# Tasks\n\n{CLOSED}"})
 
     status, output = cli("tidy")
-    assert (status, 'Add archive = ["ARCHIVE.md"]' in output, work.git("status", "--short")) == (2, True, "")
+    assert (status, 'Set archive = ["ARCHIVE.md"]' in output, work.git("status", "--short")) == (2, True, "")
 
 
 def test_with_no_config_an_archive_is_started_beside_the_file(work, cli):

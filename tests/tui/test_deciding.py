@@ -185,7 +185,7 @@ async def test_a_rewrite_is_one_entry_of_the_queue(work):
     drop(work, *(f"Mend the {thing}." for thing in things))
     drop(work, PROMISE)
     async with open_app(work.root) as screen:
-        assert "1 open, and 11 in 1 rewrite" in screen.lines[0]
+        assert "12 open (11 in 1 rewrite)" in screen.lines[0]
         await screen.press("n")
         assert "b decides the rest" in screen.text
         await screen.press("n", "n", "n")

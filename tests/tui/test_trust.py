@@ -38,7 +38,9 @@ async def test_what_an_agent_decided_is_shown_with_who_and_can_be_reopened(work)
     assert "Decided away from your screen" in operator.do("scan")
     async with open_app(work.root) as screen:
         assert "2 decisions by Agent" in screen.text
-        await screen.press("E", "1")
+        await screen.press("E")
+        assert f"“{LESSON}”" in screen.text
+        await screen.press("1")
         assert screen.item == LESSON
     assert (operator.statuses(), operator.scan()["decided_elsewhere"]) == (["stale", "open"], [])
 

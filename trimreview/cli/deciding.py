@@ -21,7 +21,11 @@ def _say(outcome: "Outcome") -> None:
 
 @root.command()
 @click.argument("name", metavar="ID")
-@click.option("--to", type=click.Choice(["handoff", "tasks", "memory"]), help="Instead of the sorting rule's choice.")
+@click.option(
+    "--to",
+    type=click.Choice(["handoff", "tasks", "memory"]),
+    help="By default, tasks go to tasks and lessons to memory.",
+)
 @click.option("--in-place", is_flag=True, help="Put it back where it was.")
 @click.option("--owner", metavar="NAME", help="The task's owner. Default: the seat.")
 @click.option("--text", help="Write these words instead.")
@@ -32,9 +36,13 @@ def _say(outcome: "Outcome") -> None:
 @ref_option
 @click.pass_obj
 def restore(invocation: Invocation, /, name: str, ref: str | None, **choices: Any) -> None:
-    """Restore an item by the sorting rule, and commit."""
+    """Restore an item where it belongs, and commit."""
     if sum(bool(choices[place]) for place in ("to", "in_place", "file", "whole")) > 1:
         raise click.UsageError("Give only one of --to, --in-place, --file and --whole.")
+    if choices["heading"] and not choices["file"]:
+        raise click.UsageError("--heading needs --file.")
+    if choices["whole"] and choices["text"]:
+        raise click.UsageError("Give only one of --whole and --text.")
     with invocation.review(ref) as review:
         outcome = review.restore(name, **choices)
     _say(outcome)

@@ -68,7 +68,7 @@ def archive_of(checkout: Checkout, path: str) -> str:
             return next((p for p in existing if not is_glob(pattern) and matches(pattern, p)), name)
     if existing or not config.source:
         return existing[0] if existing else posixpath.join(posixpath.dirname(path), _ARCHIVE)
-    raise Refused(f'Seat {listing.seat.name} has no archive. Add archive = ["{_ARCHIVE}"] to it in {config.source}.')
+    raise Refused(f'Seat {listing.seat.name} has no archive. Set archive = ["{_ARCHIVE}"] for it in {config.source}.')
 
 
 def archive_edit(checkout: Checkout, document: Document, sections: Sequence[Item], notes: Sequence[Item]) -> Edit:

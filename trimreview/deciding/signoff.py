@@ -36,9 +36,9 @@ def sign_off(checkout: Checkout, shown: Report, today: Report, *, force: bool = 
     if {flag.ref for flag in flags} - {flag.ref for flag in shown.open_flags}:
         raise Refused("Not signed off: a flag is open that the summary did not show. Decide it, then sign off again.")
     if flags and not force:
-        raise NeedsConsent(f"{count(len(flags), 'flag')} still open. Signing off now records them as waived.")
+        raise NeedsConsent(f"{count(len(flags), 'flag')} still open. A forced sign-off records them as waived.")
     if report.unread and not force:
-        raise NeedsConsent(f"{next(iter(report.unread))} Signing off now records it as waived.")
+        raise NeedsConsent(f"{next(iter(report.unread))} A forced sign-off records it as waived.")
     narrowings = [narrowing.name for narrowing in report.narrowings if narrowing.name and narrowing in shown.narrowings]
     decision = Decision(
         Action.SIGNOFF,

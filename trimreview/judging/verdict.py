@@ -66,7 +66,7 @@ class Opinion(NamedTuple):
 
     def __str__(self) -> str:
         stands = f" The flag stands, since {self.doubt}." if self.doubt else ""
-        return f"{self.why} ({self.fate}, {self.p:.0f}% a loss){stands}".strip()
+        return f"{self.why} ({self.fate}, {self.p:.0f}% chance of a loss){stands}".strip()
 
 
 @dataclass(frozen=True, slots=True)

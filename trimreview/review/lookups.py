@@ -11,6 +11,7 @@ from trimreview.judging.words import terms
 from trimreview.record.document import Document
 from trimreview.record.items import Item, fold
 from trimreview.review.checkout import Checkout
+from trimreview.review.ledger import Target
 from trimreview.review.renames import Renames
 from trimreview.review.untracked import outside_memory
 
@@ -48,6 +49,15 @@ def _earlier_version(item: Item, before: Document, after: Document | None, same_
     likeness = [(fuzz.ratio(fold(item.body[:500]), fold(other.body[:500])), other) for other in gone]
     score, closest = max(likeness, key=lambda pair: pair[0], default=(0, item))
     return closest if score >= _REWORDED else None
+
+
+def decided_words(checkout: Checkout, target: Target) -> str:
+    """A decision's file has only an item's hash. Empty if a rebase has taken its trim away."""
+    documents = checkout.documents
+    blobs = (documents.files(parent).get(target.path) for parent in checkout.history.parents.get(target.commit, ()))
+    with documents.overlooking_problems():
+        versions = filter(None, [documents.readable(target.path, blob) for blob in blobs])
+    return next((item.body for version in versions for item in version.items if item.key == target.key), "")
 
 
 def path_today(checkout: Checkout, commit: str, path: str) -> str:

@@ -16,6 +16,7 @@ from trimreview.review.cap_usage import CapUsage, cap_usage
 from trimreview.review.checkout import Checkout
 from trimreview.review.findings import Finding, FindingRef, Report
 from trimreview.review.ids import ids_of, with_ids
+from trimreview.review.ledger import Target
 from trimreview.review.load import config_stamp, load_config
 from trimreview.review.overview import Overview, searched_files
 from trimreview.review.progress import Progress, quietly
@@ -223,6 +224,9 @@ class ReadingSession:
         if trim.parent not in checkout.history.age:
             return None
         return lookups.origin(checkout, trim.parent, trim.path, finding.item)
+
+    def decided_words(self, target: Target) -> str:
+        return lookups.decided_words(self._checkout, target)
 
     def plan(self, finding: Finding, choice: "Choice") -> "Restoration":
         from trimreview.deciding.restoring import plan_restore
