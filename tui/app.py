@@ -1,6 +1,7 @@
 """The application: themes, the palette, and one place where a refused key says why."""
 
 import os
+import time
 from collections.abc import Iterable
 from functools import partial
 from typing import Any, ClassVar
@@ -70,6 +71,8 @@ class TrimReviewApp(App[None]):
 
     async def on_event(self, event: events.Event) -> None:
         """Here, a key is seen before the next one's binding runs."""
+        if isinstance(event, events.Key):
+            self.review.places.last_key = time.monotonic()
         if isinstance(event, events.Key) and not event.is_forwarded and self.review.is_active:
             bound = [key for name in BY_NAME for key in keys_of(name)]
             if hint := self.review.typing.note(event, bound):

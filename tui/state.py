@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from trimreview.config.model import Seat
 from trimreview.errors import Refused
-from trimreview.review.findings import DECIDED, Finding, FindingRef, Report, Reviewed, Status
+from trimreview.review.findings import Finding, FindingRef, Report, Reviewed, Status
 from trimreview.review.scope import Scope
 from trimreview.review.trims import Trim, TrimRef
 from trimreview.session import Session
@@ -26,6 +26,7 @@ class ViewState:
         self.open_only = False
         self.report = Report()  # of what is in view, as it will be once the queue is empty
         self.rows: list[Reviewed] = []
+        self._positions: dict[TrimRef | None, int] = {}  # among the rows
         self._trim: TrimRef | None = None
         self._number: int | None = None
         self._moved_by_operator = False  # from then on, no update moves the cursor
@@ -38,7 +39,7 @@ class ViewState:
 
     @property
     def position(self) -> int | None:
-        return next((at for at, row in enumerate(self.rows) if row.trim.ref == self._trim), None)
+        return self._positions.get(self._trim)
 
     @property
     def reviewed(self) -> Reviewed | None:
@@ -69,11 +70,6 @@ class ViewState:
             for key, place in self.snapshot.places.items()
             if self.place in (None, key)
         ]
-
-    @property
-    def decided(self) -> int:
-        findings = (f for reviewed in self.report.trims if not reviewed.came_back for f in reviewed.findings or ())
-        return sum(finding.status in DECIDED for finding in findings if finding.verdict.flagged)
 
     @property
     def has_unsigned(self) -> bool:
@@ -119,6 +115,7 @@ class ViewState:
             for reviewed in (*self._in_view(self.snapshot.uncommitted), *trims)
             if not self.open_only or reviewed.open_flags or reviewed.trim.ref == self._trim
         ]
+        self._positions = {row.trim.ref: at for at, row in enumerate(self.rows)}
         self._find_wanted()
         now, several = time.monotonic(), self.snapshot.has_several
         is_unread = several and now < (self._first_flag_at or now) + _SECONDS_TO_READ

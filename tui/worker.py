@@ -46,6 +46,7 @@ class Host(Protocol):
     scope: Scope
     ask: Ask | None
     has_listener: Event
+    last_key: float  # when, by the monotonic clock
     turns: Semaphore  # for a first scan
     callbacks: SimpleQueue[tuple[Callable[[], None], TrimreviewError | None]]
 
@@ -96,6 +97,8 @@ class PlaceWorker:
             raise Interrupted
         if time.monotonic() > self._made + _HEAD_START:
             self._host.has_listener.wait()
+        if (pause := self._host.last_key + SECONDS_TO_DRAW - time.monotonic()) > 0:
+            time.sleep(pause)  # threads take turns, so a scan would make the answer to a key twice as slow
         self.activity = Activity(name, done, total)
         if time.monotonic() > self._last_update + _SECONDS_BETWEEN_UPDATES:
             self._last_update = time.monotonic()

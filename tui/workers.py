@@ -27,7 +27,7 @@ class Workers:
     def __init__(self, places: Sequence[Place], scope: Scope, ask: Ask | None, opened: Session | None = None) -> None:
         """`opened` is the session of the first place."""
         self.scope = self.first_scope = scope
-        self.ask, self.submitted = ask, 0
+        self.ask, self.submitted, self.last_key = ask, 0, 0.0
         self.has_listener, self.turns = Event(), Semaphore(_AT_ONCE)
         self.callbacks: SimpleQueue[tuple[Callable[[], None], TrimreviewError | None]] = SimpleQueue()
         self._on_update: Callable[[], object] = lambda: None

@@ -93,11 +93,12 @@ def _is_incomplete(state: ViewState) -> bool:
 
 
 def _standing(state: ViewState, workers: Workers) -> Content:
-    left, decided = len(state.report.open_flags), state.decided
+    left = len(state.report.open_flags)
     if state.snapshot.is_scanning:
         return styles.line(progress(*workers.activity), ((f" · {left:,} open" if left else ""), styles.BAD))
     if _is_incomplete(state):
         return styles.text(f"Incomplete · {left} open", styles.BAD)
+    decided = state.report.decided
     later = (f", {len(state.report.postponed):,} for later" if state.report.postponed else "", styles.MUTED)
     if left:
         return styles.line(

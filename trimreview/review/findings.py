@@ -191,6 +191,12 @@ class Report:
     def postponed(self) -> list[Finding]:
         return by_score(finding for finding in self.findings() if finding.status is Status.LATER)
 
+    @cached_property
+    def decided(self) -> int:
+        """How many of its flags."""
+        findings = (f for reviewed in self.trims if not reviewed.came_back for f in reviewed.findings or ())
+        return sum(finding.status in DECIDED for finding in findings if finding.verdict.flagged)
+
     def with_changed(self, changed: Iterable[Finding]) -> "Report":
         """With these in place of its own. A trim that came back only for them is signed off again."""
         by_ref = {finding.ref: finding for finding in changed}
