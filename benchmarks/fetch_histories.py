@@ -9,7 +9,7 @@ import tomllib
 from pathlib import Path
 
 import git
-import tomli_w
+import tomlkit
 
 CORPUS = Path(__file__).with_name("corpus")
 
@@ -19,7 +19,7 @@ def fetch(history: dict, host: str, folder: Path) -> None:
     clone = folder / name
     repository = git.Repo(clone) if clone.exists() else git.Repo.clone_from(f"{host}/{history['source']}", clone)
     repository.git.checkout("-B", "labelled", history["at"])
-    (folder / f"{name}.toml").write_text(tomli_w.dumps({"seat": history["seat"]}), encoding="utf-8")
+    (folder / f"{name}.toml").write_text(tomlkit.dumps({"seat": history["seat"]}), encoding="utf-8")
     if (labels := CORPUS / "labels" / f"{name}.csv").exists():
         shutil.copy(labels, folder)
 
