@@ -55,7 +55,8 @@ def long_options(command):
 
 def test_the_commands_page_has_every_command_option_and_variable():
     page = (ROOT / "docs" / "commands.md").read_text(encoding="utf-8")
-    source = "".join(file.read_text(encoding="utf-8") for file in ROOT.glob("trimreview/*/**/*.py"))
+    files = [*ROOT.glob("trimreview/**/*.py"), *ROOT.glob("tui/*.py")]
+    source = "".join(file.read_text(encoding="utf-8") for file in files)
     names = {*root.commands, *long_options(root), *re.findall(r'"(TRIMREVIEW_[A-Z]+)"', source)}
     assert {"scan", "--memory-of", "TRIMREVIEW_THEME"} <= names
     assert [name for name in names if not re.search(rf"[` ]{name}\b", page)] == []
