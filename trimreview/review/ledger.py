@@ -14,6 +14,7 @@ from trimreview.errors import Unreadable
 from trimreview.git.history import Change
 from trimreview.git.repo import STORE
 from trimreview.git.trees import Files
+from trimreview.record.items import Item
 from trimreview.review.documents import Documents
 from trimreview.wording import count
 
@@ -253,6 +254,12 @@ def _build(kind: Any, value: Any) -> Any:
     if kind is Action or type(value) is kind:
         return kind(value)
     raise TypeError(f"a {type(value).__name__} stands where it should not")
+
+
+def decided_item(documents: Documents, parent: str, target: Target) -> Item | None:
+    """A decision's file has only a hash, so the item is read from a parent of its trim."""
+    before = documents.readable(target.path, documents.files(parent).get(target.path))
+    return next((item for item in (before.items if before else ()) if item.key == target.key), None)
 
 
 class EditedKeys(NamedTuple):

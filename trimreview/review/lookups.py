@@ -11,7 +11,7 @@ from trimreview.judging.words import terms
 from trimreview.record.document import Document
 from trimreview.record.items import Item, fold
 from trimreview.review.checkout import Checkout
-from trimreview.review.ledger import Target
+from trimreview.review.ledger import Target, decided_item
 from trimreview.review.renames import Renames
 from trimreview.review.untracked import outside_memory
 
@@ -52,12 +52,10 @@ def _earlier_version(item: Item, before: Document, after: Document | None, same_
 
 
 def decided_words(checkout: Checkout, target: Target) -> str:
-    """A decision's file has only an item's hash. Empty if a rebase has taken its trim away."""
-    documents = checkout.documents
-    blobs = (documents.files(parent).get(target.path) for parent in checkout.history.parents.get(target.commit, ()))
+    """Empty if a rebase has taken its trim away."""
+    documents, parents = checkout.documents, checkout.history.parents.get(target.commit, ())
     with documents.overlooking_problems():
-        versions = filter(None, [documents.readable(target.path, blob) for blob in blobs])
-    return next((item.body for version in versions for item in version.items if item.key == target.key), "")
+        return next((item.body for parent in parents if (item := decided_item(documents, parent, target))), "")
 
 
 def path_today(checkout: Checkout, commit: str, path: str) -> str:

@@ -17,7 +17,7 @@ from trimreview.record.items import Item
 from trimreview.record.restored import is_ours, without_mark
 from trimreview.review.checkout import Checkout
 from trimreview.review.findings import Finding, Status
-from trimreview.review.ledger import Action, Decision, Wording
+from trimreview.review.ledger import Action, Decision, Wording, decided_item
 from trimreview.review.scope import came_before
 from trimreview.review.trims import Trim
 from trimreview.review.verdict_store import VerdictStore
@@ -113,14 +113,11 @@ class Pins:
 
     def _after_a_rebase(self, decision: Decision, path: str) -> Iterator[Wording]:
         """A rebase can renumber a restored task in the very commit that wrote it, so that no trim shows that."""
-        checkout, documents = self._checkout, self._checkout.documents
+        checkout = self._checkout
         for target in decision.items if len(decision.items) == 1 else ():
             for parent in checkout.history.parents.get(target.commit, ())[:1]:
-                before, today = (
-                    documents.readable(target.path, documents.files(parent).get(target.path)),
-                    checkout.readable(path),
-                )
-                wanted = next((terms(i.body) for i in (before.items if before else ()) if i.key == target.key), None)
+                was, today = decided_item(checkout.documents, parent, target), checkout.readable(path)
+                wanted = terms(was.body) if was else None
                 like = (i for i in (today.items if today else ()) if wanted and wanted <= terms(i.body))
                 yield from (Wording(path, item.key) for item in islice(like, 1))
 

@@ -13,7 +13,7 @@ from trimreview.judging.pointers import file_pointers
 from trimreview.record.document import Document
 from trimreview.record.items import Item
 from trimreview.review.checkout import Checkout
-from trimreview.review.ledger import SETTLING, read_ledger
+from trimreview.review.ledger import SETTLING, decided_item, read_ledger
 from trimreview.review.trims import Trim, differences
 from trimreview.review.verdict_store import VerdictStore
 
@@ -59,6 +59,5 @@ def _past_decisions(checkout: Checkout, trim: Trim) -> Iterator[Example]:
     for decision in reversed(read_ledger(documents, documents.files(trim.parent)).in_force):
         for target in decision.items if decision.action in SETTLING else ():
             for parent in history.parents.get(target.commit, ())[:1]:
-                before = documents.readable(target.path, documents.files(parent).get(target.path))
-                if item := next((item for item in (before.items if before else ()) if item.key == target.key), None):
+                if item := decided_item(documents, parent, target):
                     yield Example(decision.action, item.body)
