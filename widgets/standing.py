@@ -2,6 +2,7 @@
 
 from textual.content import Content
 
+from trimreview.inbox.elsewhere import unpushed_in
 from trimreview.review.findings import Report
 from trimreview.tui.keys import key, shown
 from trimreview.tui.state import ViewState
@@ -9,7 +10,6 @@ from trimreview.tui.workers import Workers
 from trimreview.widgets import styles
 from trimreview.widgets.hints import hints
 from trimreview.widgets.summary import meter, progress
-from trimreview.widgets.troubles import unseen_by_agents
 from trimreview.wording import count
 
 
@@ -48,7 +48,7 @@ def why_empty(state: ViewState, workers: Workers, last_done: Content) -> Content
     snapshot, done = state.snapshot, styles.line(last_done, "\n\n") if last_done else ""
     if snapshot.is_scanning:
         return styles.text("Reading the history…", styles.MUTED)
-    unseen = styles.text("".join(f"{line}\n" for line in unseen_by_agents(snapshot)), styles.DOUBTFUL)
+    unseen = styles.text("".join(f"{line}\n" for line in unpushed_in(snapshot.places.values())), styles.DOUBTFUL)
     remote = [(key("push"), "push")] if unseen else []
     if _is_incomplete(state):
         keys = hints((key("record"), "see the problems"), *remote)

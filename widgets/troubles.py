@@ -1,7 +1,6 @@
 """What the banner warns of."""
 
 from trimreview.git.place import REMOTE
-from trimreview.inbox.elsewhere import unpushed_warning
 from trimreview.tui.keys import shown
 from trimreview.tui.snapshot import Combined, Snapshot
 from trimreview.widgets import styles
@@ -21,11 +20,6 @@ def trouble_fields(combined: Combined, here: Snapshot | None) -> list[Field]:
         ("Repaired", styles.DOUBTFUL, [combined.named(place, text) for place in places for text in place.repairs]),
     )
     return [Field.of(styles.text(label, style), text) for label, style, texts in kinds for text in texts]
-
-
-def unseen_by_agents(combined: Combined) -> list[str]:
-    places = combined.places.values()
-    return [f"{p.identity.name}: {unpushed_warning(p.tracking)}" for p in places if p.tracking and p.unpushed]
 
 
 def _obstacle(place: Snapshot) -> str:

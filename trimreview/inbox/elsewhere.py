@@ -1,5 +1,6 @@
 """What a scan of one branch says of the others, and of the remote."""
 
+from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import replace
 
@@ -8,6 +9,7 @@ from trimreview.git.branches import Branches, work_trees
 from trimreview.git.place import short_name
 from trimreview.git.remotes import Tracking, tracking
 from trimreview.inbox.places import side_places
+from trimreview.inbox.sharing import PlaceReport
 from trimreview.review.findings import Report
 from trimreview.review.identity import Identity
 from trimreview.review.scope import Scope
@@ -32,9 +34,13 @@ def with_warnings_of_elsewhere(session: Session, report: Report) -> Report:
 
 def unpushed_warnings(session: Session, branches: Branches | None = None) -> list[str]:
     upstream = tracking(branches or Branches(session.repo), session.repo.branch())
-    return [unpushed_warning(upstream)] if upstream and upstream.decisions else []
+    return [_unpushed_warning(upstream)] if upstream and upstream.decisions else []
 
 
-def unpushed_warning(upstream: Tracking) -> str:
+def unpushed_in(places: Iterable[PlaceReport]) -> list[str]:
+    return [f"{p.identity.name}: {_unpushed_warning(p.tracking)}" for p in places if p.tracking and p.unpushed]
+
+
+def _unpushed_warning(upstream: Tracking) -> str:
     decisions, remote = count(len(upstream.decisions), "decision"), short_name(upstream.upstream)
     return f"{short_name(upstream.branch)} has {decisions} not pushed, which agents that use {remote} cannot see yet."

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from trimreview.git.place import REMOTE
-from trimreview.inbox.elsewhere import unpushed_warning
+from trimreview.inbox.elsewhere import unpushed_in
 from trimreview.inbox.gather import Inbox
 from trimreview.inbox.sharing import PlaceReport
 from trimreview.record.secrets import mask_secrets
@@ -54,7 +54,7 @@ def _rows(inbox: Inbox) -> list[tuple[str, ...]]:
 
 
 def _notes(inbox: Inbox) -> Iterator[tuple[str, str]]:
-    unpushed = [f"{p.identity.name}: {unpushed_warning(p.tracking)}" for p in inbox.places if p.tracking and p.unpushed]
+    unpushed = unpushed_in(inbox.places)
     others = [f"{place.identity.name}: {warning}" for place in inbox.places for warning in place.report.warnings]
     for label, notes in (("Problem", inbox.problems), ("Warning", list(dict.fromkeys([*unpushed, *others])))):
         yield from ((label, one_line(note, 300)) for note in notes[:_MOST_NOTES])
