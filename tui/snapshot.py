@@ -31,9 +31,11 @@ class Snapshot(PlaceReport):
     problem: str | None = None  # of a place that can still be read
     unfetched: str | None = None  # why the last fetch failed
 
+    def has_looked_at(self, scope: Scope | None) -> bool:
+        return bool(self.scope and replace(self.scope, after=None) == scope)
+
     def is_ready_for(self, scope: Scope | None) -> bool:
-        has_looked = self.scope and replace(self.scope, after=None) == scope
-        return bool(has_looked and (self.failure or not self.report.unjudged))
+        return self.has_looked_at(scope) and bool(self.failure or not self.report.unjudged)
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ class Combined:
     @classmethod
     def of(cls, snapshots: Sequence[Snapshot], scope: Scope, jobs_done: int) -> "Combined":
         """Until a place has been scanned for this scope, it has no trims."""
-        has_looked = [bool(each.scope and replace(each.scope, after=None) == scope) for each in snapshots]
+        has_looked = [each.has_looked_at(scope) for each in snapshots]
         current = [
             replace(each, report=_with_failures(each) if is_current else Report())
             for each, is_current in zip(snapshots, has_looked, strict=True)

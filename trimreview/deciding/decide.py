@@ -46,9 +46,8 @@ def commit_decision(
 ) -> Outcome:
     """It decides the `findings`. What the edits delete is excused from review, unless the commit `is_trim`."""
     decision = replace(decision, items=decision.items or targets(findings))
-    edits = [
-        Edit(edit.path, cache(edit.change)) for edit in edits
-    ]  # each version is edited several times, under the lock
+    # Each version is edited several times, under the lock.
+    edits = [Edit(edit.path, cache(edit.change)) for edit in edits]
     now, documents = datetime.now(UTC), checkout.documents
     name = f"{now:%Y%m%d-%H%M%S}-{decision.action}-{token_hex(4)}"
     decision = replace(decision, name=name, time=now.isoformat(timespec="seconds"), by=identity(checkout.repo))

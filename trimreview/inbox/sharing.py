@@ -83,7 +83,7 @@ def _signed_elsewhere(report: Report, others: Sequence[PlaceReport], *, keep_sig
         replace(reviewed, signed_off=True)
         if (reviewed.trim.commit.id, reviewed.trim.path) in signed
         and reviewed.findings is not None
-        and not any(finding.status in (Status.OPEN, Status.LATER) for finding in reviewed.findings)
+        and not any(finding.is_waiting for finding in reviewed.findings)
         else reviewed
         for reviewed in report.trims
     )

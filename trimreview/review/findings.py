@@ -74,6 +74,11 @@ class Finding:
         return self.status is Status.OPEN
 
     @property
+    def is_waiting(self) -> bool:
+        """For a decision, now or at the next review."""
+        return self.status in (Status.OPEN, Status.LATER)
+
+    @property
     def is_notice(self) -> bool:
         return self.unsafe_copy or (self.verdict.notice and self.status is Status.CLEAR)
 
@@ -204,7 +209,7 @@ class Report:
 
         def revised(reviewed: Reviewed) -> Reviewed:
             findings = tuple(by_ref.get(finding.ref, finding) for finding in reviewed.findings or ())
-            is_due = any(finding.status in (Status.OPEN, Status.LATER) for finding in findings)
+            is_due = any(finding.is_waiting for finding in findings)
             return replace(
                 reviewed, findings=findings, signed_off=reviewed.signed_off or (reviewed.came_back and not is_due)
             )

@@ -35,7 +35,7 @@ class SecondLook:
         return tuple(r for r in looked_at if not (r.signed_off and self._is_default and r.findings is not None))
 
     def _reopened(self, reviewed: Reviewed) -> Reviewed:
-        waiting = (finding for finding in reviewed.findings or () if finding.status in (Status.OPEN, Status.LATER))
+        waiting = (finding for finding in reviewed.findings or () if finding.is_waiting)
         if not any(map(self._is_due, waiting)):
             return reviewed
         findings = (
