@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.support.operator import GOAL, LESSON, OTHER_PROMISE, PROMISE, Operator, drop, handoff
+from tests.support.commands import GOAL, LESSON, OTHER_PROMISE, PROMISE, Operator, drop, handoff
 from trimreview import NeedsConsent, open_review
 from trimreview.record.restored import without_mark
 

@@ -4,7 +4,7 @@ import csv
 import tomllib
 
 from benchmarks.fetch_histories import CORPUS, fetch
-from tests.support.operator import PROMISE, Operator, drop
+from tests.support.commands import PROMISE, Operator, drop
 from tests.support.workspace import Workspace
 
 

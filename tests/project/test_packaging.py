@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import trimreview
-from tests.support.operator import PROMISE, drop
+from tests.support.commands import PROMISE, drop
 from trimreview.cli.root import root
 
 PROJECT = Path(__file__).parents[2]
