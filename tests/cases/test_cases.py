@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.cases import CASES
-from tests.support.operator import Operator
+from tests.support.commands import Operator
 from tests.support.workspace import Workspace
 from trimreview.demo.build import build_history
 

@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
+from tests.support.commands import GOAL, LESSON, OTHER_PROMISE, PROMISE, Operator, drop, handoff
 from tests.support.model import Model, answer, right_answers
-from tests.support.operator import GOAL, LESSON, OTHER_PROMISE, PROMISE, Operator, drop, handoff
 from trimreview import open_review
 from trimreview.config.user import user_config
 

@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from tests.support.operator import LESSON, OTHER_PROMISE, PROMISE, handoff
+from tests.support.commands import LESSON, OTHER_PROMISE, PROMISE, handoff
 from tests.support.places import begin, first_id, inbox, listed, on_branch, open_by_ref, with_remote, work_tree
 from trimreview import open_review
 

@@ -9,7 +9,7 @@ from contextlib import closing
 import pytest
 
 from benchmarks.histories import Size, generate
-from tests.support.operator import GOAL, LESSON, PROMISE, Operator, drop, handoff
+from tests.support.commands import GOAL, LESSON, PROMISE, Operator, drop, handoff
 from tests.support.parts import open_parts
 from tests.support.workspace import Workspace
 from trimreview import open_review

@@ -1,6 +1,6 @@
 from platformdirs import user_log_path
 
-from tests.support.operator import PROMISE, Operator, drop
+from tests.support.commands import PROMISE, Operator, drop
 from trimreview.cli.debug_log import debug_log
 from trimreview.git.place import Place
 from trimreview.review.scope import Scope

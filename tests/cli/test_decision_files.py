@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.operator import GOAL, LESSON, OTHER_PROMISE, PROMISE, Operator, drop, handoff
+from tests.support.commands import GOAL, LESSON, OTHER_PROMISE, PROMISE, Operator, drop, handoff
 from trimreview.review.ledger import FOLDER
 
 # Never regenerate these: they stand for files in people's repositories, item keys and line hashes included.

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.operator import Operator
+from tests.support.commands import Operator
 from tests.support.places import inbox
 from tests.support.workspace import Workspace
 from trimreview.demo.build import build_demo, build_history, build_other_places

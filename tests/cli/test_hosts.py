@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from tests.support.operator import PROMISE, Operator, handoff
+from tests.support.commands import PROMISE, Operator, handoff
 
 EVENTS = {
     "claude": {"hook_event_name": "Stop", "stop_hook_active": False},

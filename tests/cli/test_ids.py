@@ -3,7 +3,7 @@
 import pytest
 
 from benchmarks.histories import Size, generate
-from tests.support.operator import PROMISE, Operator, drop, handoff
+from tests.support.commands import PROMISE, Operator, drop, handoff
 from tests.support.parts import open_parts
 from tests.support.workspace import Workspace
 from trimreview.review.ids import ids_of

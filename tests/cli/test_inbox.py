@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from tests.support.operator import GOAL, LESSON, OTHER_PROMISE, PROMISE, Operator, drop, handoff
+from tests.support.commands import GOAL, LESSON, OTHER_PROMISE, PROMISE, Operator, drop, handoff
 from tests.support.places import begin, inbox, listed, work_tree
 from tests.support.workspace import Workspace
 from trimreview.config.user import user_config

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.operator import LESSON, OTHER_PROMISE, PROMISE, Operator, drop, handoff
+from tests.support.commands import LESSON, OTHER_PROMISE, PROMISE, Operator, drop, handoff
 
 SEAT = '[[seat]]\nname = "ops"\nhandoff = ["HANDOFF.md"]\nmemory = ["MEMORY.md"]\nsummaries = ["compaction.md"]\n'
 # From plain state to a plain promise. Some must score between each pair of thresholds.

@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from tests.support.operator import LESSON, OTHER_PROMISE, PROMISE, RECORD, Operator, drop, handoff
+from tests.support.commands import LESSON, OTHER_PROMISE, PROMISE, RECORD, Operator, drop, handoff
 from trimreview.cli import run
 
 PLAIN = "The harbour ferry currently runs from the green north pier."

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.operator import Operator
+from tests.support.commands import Operator
 
 STEPS = ["Sweep the loading dock", "Renew the forklift licence", "Label the top shelves", "Order more pallet wrap"]
 

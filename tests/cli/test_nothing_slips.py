@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.operator import LESSON, OTHER_PROMISE, PROMISE, Operator, drop, handoff
+from tests.support.commands import LESSON, OTHER_PROMISE, PROMISE, Operator, drop, handoff
 from trimreview import open_review
 
 TASKS = {"TASKS.md": "- [ ] Rotate logs\n"}

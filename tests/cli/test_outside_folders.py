@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from tests.support.operator import LESSON, PROMISE, Operator, handoff
+from tests.support.commands import LESSON, PROMISE, Operator, handoff
 from tests.support.places import begin, inbox, work_tree
 from tests.support.workspace import Workspace
 from trimreview.git.private import private_git_dir

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.operator import PROMISE, Operator
+from tests.support.commands import PROMISE, Operator
 
 VERSIONS = {
     "notes.ini": (f"[state]\nbuild = green\n\nnext = {PROMISE}\n", "[state]\nbuild = green\n"),

@@ -1,6 +1,6 @@
 """The commits that may have done what a flag asks for, and a rewrite as one entry."""
 
-from tests.support.operator import Operator, handoff
+from tests.support.commands import Operator, handoff
 
 STEP = "Teach the importer to cope with blank currency cells in `parse_row`."
 

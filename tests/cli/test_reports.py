@@ -5,7 +5,7 @@ import json
 import pytest
 from markdown_it import MarkdownIt
 
-from tests.support.operator import GOAL, Operator, drop, handoff
+from tests.support.commands import GOAL, Operator, drop, handoff
 from trimreview.cli import run
 from trimreview.wording import one_line
 

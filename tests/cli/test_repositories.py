@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from tests.support.operator import GOAL, Operator, drop, handoff
+from tests.support.commands import GOAL, Operator, drop, handoff
 from tests.support.workspace import Workspace
 from trimreview.record.restored import without_mark
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support.operator import GOAL, LESSON, OTHER_PROMISE, PROMISE, Operator, drop, handoff
+from tests.support.commands import GOAL, LESSON, OTHER_PROMISE, PROMISE, Operator, drop, handoff
 from tests.support.parts import open_parts
 from trimreview import open_review
 from trimreview.deciding import restore

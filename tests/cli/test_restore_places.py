@@ -5,7 +5,7 @@ import json
 import pytest
 import yaml
 
-from tests.support.operator import GOAL, LESSON, PROMISE, Operator, drop, handoff
+from tests.support.commands import GOAL, LESSON, PROMISE, Operator, drop, handoff
 from trimreview.record.restored import without_mark
 
 RESTORED = "## Restored by the operator\n\n"

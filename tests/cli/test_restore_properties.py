@@ -6,7 +6,7 @@ import random
 import pytest
 import yaml
 
-from tests.support.operator import Operator
+from tests.support.commands import Operator
 
 THINGS = [
     "anvil",

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.operator import GOAL, LESSON, OTHER_PROMISE, PROMISE, Operator, drop, handoff
+from tests.support.commands import GOAL, LESSON, OTHER_PROMISE, PROMISE, Operator, drop, handoff
 
 
 def test_stale_silences_repeats_until_it_is_undone(work):

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from tests.support.operator import OTHER_PROMISE, PROMISE, Operator, drop
+from tests.support.commands import OTHER_PROMISE, PROMISE, Operator, drop
 from tests.support.places import with_remote
 
 LISTS = {

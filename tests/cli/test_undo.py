@@ -5,7 +5,7 @@ import codecs
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from tests.support.operator import GOAL, LESSON, OTHER_PROMISE, PROMISE, Operator, drop, handoff
+from tests.support.commands import GOAL, LESSON, OTHER_PROMISE, PROMISE, Operator, drop, handoff
 from tests.support.workspace import Workspace
 
 SAVED_AS = [(b"", "utf-8"), (codecs.BOM_UTF8, "utf-8"), (b"", "latin-1"), (codecs.BOM_UTF16_LE, "utf-16-le")]

@@ -183,10 +183,10 @@ class Nights(RuleBasedStateMachine):
         )
 
 
-def play(number: int) -> None:
-    """Five repositories, of up to 40 steps each. The same number gives the same steps."""
+def play(number: int, repositories: int = 5) -> None:
+    """Each repository gets up to 40 steps. The same number gives the same steps."""
     limits = settings(
-        max_examples=5,
+        max_examples=repositories,
         stateful_step_count=40,
         deadline=None,
         database=None,

@@ -2,7 +2,7 @@
 
 import json
 
-from tests.support.operator import RECORD, Operator, handoff
+from tests.support.commands import RECORD, Operator, handoff
 from tests.support.workspace import Workspace
 
 

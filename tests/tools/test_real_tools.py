@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.operator import LESSON, Operator, drop, handoff
+from tests.support.commands import LESSON, Operator, drop, handoff
 from tests.tools.mock_server import MockServer
 
 pytestmark = pytest.mark.real_tools

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from tests.support.app_driver import open_app
+from tests.support.commands import LESSON, Operator, drop
 from tests.support.model import Model, right_answers
-from tests.support.operator import LESSON, Operator, drop
 from trimreview.config.user import user_config
 
 STATUS = "The queue depth is 14."

@@ -12,7 +12,7 @@ import pytest
 from textual import events
 
 from tests.support.app_driver import open_app
-from tests.support.operator import GOAL, LESSON, OTHER_PROMISE, PROMISE, RECORD, Operator, drop, handoff, subjects
+from tests.support.commands import GOAL, LESSON, OTHER_PROMISE, PROMISE, RECORD, Operator, drop, handoff, subjects
 from trimreview.git.place import Place
 from trimreview.review.scope import Scope
 from trimreview.tui.app import TrimReviewApp

@@ -5,7 +5,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 from threading import Thread
 
 from tests.support.app_driver import open_app
-from tests.support.operator import GOAL, LESSON, OTHER_PROMISE, PROMISE, Operator, drop, handoff
+from tests.support.commands import GOAL, LESSON, OTHER_PROMISE, PROMISE, Operator, drop, handoff
 from tests.support.places import begin, inbox, listed, on_branch, open_by_ref, with_remote, work_tree
 from tests.support.workspace import Workspace
 

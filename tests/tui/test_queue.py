@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.app_driver import open_app
-from tests.support.operator import GOAL, LESSON, OTHER_PROMISE, PROMISE, Operator, drop, handoff, subjects
+from tests.support.commands import GOAL, LESSON, OTHER_PROMISE, PROMISE, Operator, drop, handoff, subjects
 from tests.support.places import listed
 from tests.support.workspace import Workspace
 from trimreview.config.user import user_config

@@ -4,7 +4,7 @@ import pytest
 from rich.cells import cell_len
 
 from tests.support.app_driver import open_app
-from tests.support.operator import GOAL, LESSON, OTHER_PROMISE, PROMISE, drop, handoff
+from tests.support.commands import GOAL, LESSON, OTHER_PROMISE, PROMISE, drop, handoff
 from trimreview.tui.keys import BY_NAME
 
 BARE_LESSON = "Never run the migration during business hours."

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.support.app_driver import open_app
-from tests.support.operator import GOAL, LESSON, PROMISE, RECORD, drop, handoff, subjects
+from tests.support.commands import GOAL, LESSON, PROMISE, RECORD, drop, handoff, subjects
 from trimreview.record.restored import without_mark
 
 CAPPED = """[[seat]]

@@ -1,7 +1,7 @@
 """Neither a slip of the hand nor an agent can pass for the operator."""
 
 from tests.support.app_driver import open_app
-from tests.support.operator import LESSON, PROMISE, Operator, drop
+from tests.support.commands import LESSON, PROMISE, Operator, drop
 
 
 async def test_typed_prose_decides_nothing(work):

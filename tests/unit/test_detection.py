@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from tests.support.operator import PROMISE, Operator
+from tests.support.commands import PROMISE, Operator
 from trimreview import open_review
 from trimreview.cli import run
 from trimreview.config.detection import detect_seats

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.support.operator import LESSON, OTHER_PROMISE, PROMISE, Operator
+from tests.support.commands import LESSON, OTHER_PROMISE, PROMISE, Operator
 from trimreview import open_review
 from trimreview.deciding.request import RestoreRequest
 from trimreview.deciding.restoration import Choice

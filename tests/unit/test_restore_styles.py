@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from tests.support.operator import LESSON
+from tests.support.commands import LESSON
 from trimreview.config.model import Judging
 from trimreview.errors import Refused
 from trimreview.formats import read_document

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.operator import Operator, drop, handoff
+from tests.support.commands import Operator, drop, handoff
 from trimreview.record.items import tickets
 
 
