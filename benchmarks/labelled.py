@@ -9,9 +9,9 @@ from tests import cases
 from tests.support.parts import open_parts
 from trimreview.config.model import Role
 from trimreview.demo.build import build_history
+from trimreview.history.trims import deleted_items
 from trimreview.judging.context import TrimContext
 from trimreview.record.items import Item, Shape, children
-from trimreview.review.trims import deleted_items
 
 CASES = "cases"
 _UNDECIDED = 35  # the chance of a loss, where the readings disagreed and gave none

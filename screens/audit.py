@@ -15,7 +15,6 @@ from trimreview.audit.files import FileAudit
 from trimreview.audit.sections import SectionHistory, SectionOutcome
 from trimreview.errors import Interrupted, TrimreviewError
 from trimreview.reports.audit import chart, figures, lists
-from trimreview.review.scope import local_time
 from trimreview.screens.dialogs import Choose, Option
 from trimreview.session import Session
 from trimreview.tui.workers import Workers
@@ -23,7 +22,7 @@ from trimreview.widgets import styles
 from trimreview.widgets.field_list import Field, FieldList
 from trimreview.widgets.hints import hints
 from trimreview.widgets.summary import SummaryBar, progress
-from trimreview.wording import count, one_line
+from trimreview.wording import count, local_time, one_line
 
 _ORDER = (
     SectionOutcome.GONE,

@@ -9,7 +9,8 @@ from textual import events
 from textual.app import ComposeResult
 
 from trimreview.errors import Refused
-from trimreview.review.findings import Finding, FindingRef, by_score
+from trimreview.model.finding import Finding, FindingRef
+from trimreview.model.report import by_score
 from trimreview.screens.dialogs import Dialog
 from trimreview.tui.keys import key, keys_of
 from trimreview.tui.state import ViewState
@@ -31,8 +32,8 @@ class FlagFilter:
     least_score: float = 0.0
 
     def admits(self, flag: Finding) -> bool:
-        is_likely = flag.copy_gone or flag.verdict.score >= self.least_score
-        return is_likely and self.place in (None, flag.trim.place) and self.kind in (None, flag.verdict.kind)
+        is_likely = flag.copy_gone or flag.assessment.score >= self.least_score
+        return is_likely and self.place in (None, flag.trim.place) and self.kind in (None, flag.assessment.kind)
 
 
 class FlagList(Dialog[Callable[[], object]]):
@@ -141,7 +142,7 @@ class FlagList(Dialog[Callable[[], object]]):
         self._filter.place = _after(self._filter.place, [None, *dict.fromkeys(flag.trim.place for flag in self._all)])
 
     def _next_kind(self) -> None:
-        self._filter.kind = _after(self._filter.kind, [None, *sorted({flag.verdict.kind for flag in self._all})])
+        self._filter.kind = _after(self._filter.kind, [None, *sorted({flag.assessment.kind for flag in self._all})])
 
     def _next_score(self) -> None:
         self._filter.least_score = _after(self._filter.least_score, _LEAST_SCORES)

@@ -10,9 +10,9 @@ from trimreview.config.model import Role, Seat
 from trimreview.config.user import Listed
 from trimreview.deciding.restoration import Choice
 from trimreview.git.remotes import Tracking
+from trimreview.model.decision import Decision
+from trimreview.model.finding import Finding
 from trimreview.record.items import Shape
-from trimreview.review.findings import Finding
-from trimreview.review.ledger import Decision
 from trimreview.review.scope import Scope
 from trimreview.screens.dialogs import Choose, Consent, Option, Prompt
 from trimreview.tui.snapshot import Combined, Snapshot
@@ -157,7 +157,9 @@ def left_out(
 
 def cleared(findings: Sequence[Finding]) -> Choose[Finding]:
     options = [
-        Option(styles.line(one_line(finding.item.body, 200), (f"\n  {finding.verdict.opinion}", styles.MUTED)), finding)
+        Option(
+            styles.line(one_line(finding.item.body, 200), (f"\n  {finding.assessment.opinion}", styles.MUTED)), finding
+        )
         for finding in findings
     ]
     return Choose(f"{count(len(findings), 'flag')} cleared", "Go to one, to see its evidence or restore it.", options)

@@ -10,8 +10,9 @@ from trimreview.deciding.restoration import Choice
 from trimreview.deciding.signoff import signable
 from trimreview.deciding.whole import decided_with
 from trimreview.errors import NothingToSignOff, Refused
+from trimreview.model.finding import DECIDED, Finding
+from trimreview.model.report import Report
 from trimreview.record.items import Shape
-from trimreview.review.findings import DECIDED, Finding, Report
 from trimreview.screens import menus
 from trimreview.screens.flag_list import FlagFilter, FlagList
 from trimreview.screens.review_base import ReviewBase

@@ -10,10 +10,10 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widgets import Input, OptionList
 
+from trimreview.checkout.lookups import search
 from trimreview.config.model import Role
 from trimreview.judging.verdict import Evidence
 from trimreview.record.document import Document
-from trimreview.review.lookups import search
 from trimreview.screens.dialogs import Dialog
 from trimreview.screens.evidence import EvidenceViewer
 from trimreview.session import Session

@@ -7,8 +7,9 @@ from textual import events
 from textual.app import ComposeResult
 from textual.widgets import Static
 
-from trimreview.review.findings import DECIDED, Report, Reviewed, Status
-from trimreview.review.ledger import Decision
+from trimreview.model.decision import Decision
+from trimreview.model.finding import DECIDED, Status
+from trimreview.model.report import Report, Reviewed
 from trimreview.screens.dialogs import Dialog
 from trimreview.tui.snapshot import Snapshot
 from trimreview.widgets import styles

@@ -7,6 +7,7 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
+from trimreview.checkout.identity import Identity
 from trimreview.config.ask import Ask, load_ask
 from trimreview.config.model import Role
 from trimreview.errors import Refused, UnknownId
@@ -15,10 +16,10 @@ from trimreview.git.place import Place
 from trimreview.git.repo import Repo
 from trimreview.git.write.signals import finish_before_exit
 from trimreview.inbox.elsewhere import with_warnings_of_elsewhere
+from trimreview.model.finding import Finding
+from trimreview.model.progress import Progress, quietly
+from trimreview.model.report import Report
 from trimreview.results import Scan, as_scan
-from trimreview.review.findings import Finding, Report
-from trimreview.review.identity import Identity
-from trimreview.review.progress import Progress, quietly
 from trimreview.review.scope import Scope
 from trimreview.session import Session
 

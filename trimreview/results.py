@@ -5,7 +5,8 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
 from trimreview.config.model import Role
-from trimreview.review.findings import Finding, FindingRef, Report, Reviewed, Status
+from trimreview.model.finding import Finding, FindingRef, Status
+from trimreview.model.report import Report, Reviewed
 from trimreview.review.overview import FilesBySeat, Overview
 
 
@@ -153,7 +154,7 @@ def _trim(reviewed: Reviewed, ids: Mapping[FindingRef, str]) -> ScannedTrim:
 
 
 def _item(finding: Finding, name: str) -> ScannedItem:
-    item, verdict, said = finding.item, finding.verdict, finding.verdict.opinion
+    item, verdict, said = finding.item, finding.assessment, finding.assessment.opinion
     return ScannedItem(
         id=name,
         start=item.start,

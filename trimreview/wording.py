@@ -1,6 +1,7 @@
 """Small helpers for text that people read."""
 
 from collections.abc import Sequence
+from datetime import datetime
 
 _BIDI = (0x061C, 0x200E, 0x200F, *range(0x202A, 0x202F), *range(0x2066, 0x206A))
 _INVISIBLE = (*range(0x80, 0xA0), 0x200B, 0x2028, 0x2029, 0xFEFF, *range(0xE0000, 0xE0080))
@@ -28,3 +29,7 @@ def count(number: int, noun: str) -> str:
 
 def first_few(names: Sequence[str]) -> str:
     return ", ".join(names) if len(names) <= 3 else f"{', '.join(names[:3])} and {len(names) - 3} more"
+
+
+def local_time(seconds: int, pattern: str = "%a %d %b %Y %H:%M") -> str:
+    return datetime.fromtimestamp(seconds).strftime(pattern)

@@ -9,8 +9,9 @@ from typing import Protocol
 from trimreview.deciding.decide import Outcome
 from trimreview.deciding.request import Question, RestoreRequest
 from trimreview.errors import Interrupted, TrimreviewError
-from trimreview.review.findings import Finding, Report, Status
-from trimreview.review.ledger import Decision
+from trimreview.model.decision import Decision
+from trimreview.model.finding import Finding, Status
+from trimreview.model.report import Report
 from trimreview.session import Session
 from trimreview.tui.snapshot import Snapshot
 from trimreview.tui.state import ViewState

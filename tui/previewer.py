@@ -10,7 +10,7 @@ from textual.widget import Widget
 from trimreview.deciding.restoration import Choice, Restoration
 from trimreview.errors import TrimreviewError, as_failure
 from trimreview.git.history import Commit
-from trimreview.review.findings import DECIDED, Finding
+from trimreview.model.finding import DECIDED, Finding
 from trimreview.session import UNCOMMITTED, Session
 from trimreview.tui.worker import SECONDS_TO_DRAW
 

@@ -7,9 +7,9 @@ from functools import cached_property
 from trimreview.config.model import Role
 from trimreview.config.user import Listed
 from trimreview.inbox.sharing import PlaceReport, without_repeats
+from trimreview.model.decision import Decision
+from trimreview.model.report import Report, Reviewed
 from trimreview.review.cap_usage import CapUsage
-from trimreview.review.findings import Report, Reviewed
-from trimreview.review.ledger import Decision
 from trimreview.review.scope import Scope
 from trimreview.review.uncommitted import Pending
 from trimreview.session import Session

@@ -7,9 +7,10 @@ from dataclasses import replace
 
 from trimreview.config.model import Seat
 from trimreview.errors import Refused
-from trimreview.review.findings import Finding, FindingRef, Report, Reviewed, Status
+from trimreview.model.finding import Finding, FindingRef, Status
+from trimreview.model.report import Report, Reviewed
+from trimreview.model.trim import Trim, TrimRef
 from trimreview.review.scope import Scope
-from trimreview.review.trims import Trim, TrimRef
 from trimreview.session import Session
 from trimreview.tui.snapshot import Combined, Snapshot
 

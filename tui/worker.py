@@ -9,14 +9,14 @@ from queue import Empty, SimpleQueue
 from threading import Event, Semaphore, Thread
 from typing import Any, NamedTuple, Protocol
 
+from trimreview.checkout.identity import Identity
 from trimreview.config.ask import Ask
 from trimreview.errors import Interrupted, TrimreviewError, as_failure
 from trimreview.git.branches import Branches, work_trees
 from trimreview.git.place import Place
 from trimreview.git.remotes import tracking
 from trimreview.inbox.places import Sides, memory_on_offer, place_problem, require_present, side_places
-from trimreview.review.findings import Report
-from trimreview.review.identity import Identity
+from trimreview.model.report import Report
 from trimreview.review.scope import Scope
 from trimreview.session import Session
 from trimreview.tui.snapshot import Snapshot

@@ -7,19 +7,19 @@ from textual.content import Content
 
 from trimreview.judging.verdict import Evidence, Fate, Opinion
 from trimreview.judging.words import terms
-from trimreview.review.findings import Finding, Reviewed, Status
-from trimreview.review.scope import local_time
+from trimreview.model.finding import Finding, Status
+from trimreview.model.report import Reviewed
 from trimreview.tui.keys import shown
 from trimreview.tui.previewer import Preview
 from trimreview.widgets import styles
 from trimreview.widgets.field_list import Field
-from trimreview.wording import count, one_line
+from trimreview.wording import count, local_time, one_line
 
 _LONG = 600  # characters
 
 
 def verdict_title(finding: Finding) -> Content:
-    verdict = finding.verdict
+    verdict = finding.assessment
     style = (
         (styles.DOUBTFUL if verdict.shown_fate is Fate.WEAKENED else styles.BAD) if finding.is_open else styles.STRONG
     )
@@ -37,7 +37,7 @@ def verdict_title(finding: Finding) -> Content:
 
 def finding_fields(finding: Finding, *, in_full: bool) -> list[Field]:
     """What decides it comes first. The diff has the item itself, unless these fill the screen."""
-    verdict, evidence = finding.verdict, _evidence_fields(finding, in_full=in_full)
+    verdict, evidence = finding.assessment, _evidence_fields(finding, in_full=in_full)
     fields = [*_opinion_fields(verdict.opinion), Field.of("By words" if verdict.is_cleared else "Why", verdict.why)]
     fields += [Field.of("Since", finding.note)] if finding.note else []
     fields += [_item_field(finding)] if in_full else []
@@ -72,7 +72,7 @@ def offer_fields(reviewed: Reviewed, finding: Finding, *, is_let_go: bool) -> li
 
 def _item_field(finding: Finding) -> Field:
     text = styles.text(_flowed(finding.item.text))
-    for run in finding.verdict.vanished[:50] if finding.verdict.fate is Fate.WEAKENED else ():
+    for run in finding.assessment.vanished[:50] if finding.assessment.fate is Fate.WEAKENED else ():
         text = text.highlight_regex(re.escape(_flowed(run)), style=styles.REMOVED_WORDS)
     return Field.of("Item", text)
 
@@ -93,7 +93,7 @@ def _opinion_fields(opinion: Opinion | None) -> list[Field]:
 
 
 def _evidence_fields(finding: Finding, *, in_full: bool) -> list[Field]:
-    verdict = finding.verdict
+    verdict = finding.assessment
     label = "Survives" if verdict.fate is Fate.WEAKENED else "Nearest" if verdict.flagged else "Evidence"
     fields = [
         Field.of(
@@ -124,7 +124,7 @@ def trim_fields(reviewed: Reviewed) -> list[Field]:
     """For a trim with no item under the cursor."""
     if reviewed.findings is None:
         return [Field.of("Items", "Still to be judged.")]
-    fates = Counter(finding.verdict.fate for finding in reviewed.findings)
+    fates = Counter(finding.assessment.fate for finding in reviewed.findings)
     tally = ", ".join(f"{number} {fate}" for fate, number in fates.most_common())
     restorable = " Any of them can be restored." if reviewed.trim.is_committed else ""
     return [

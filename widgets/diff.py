@@ -5,16 +5,15 @@ from typing import NamedTuple
 
 from textual.content import Content, Span
 
+from trimreview.model.finding import Finding
+from trimreview.model.trim import Trim
 from trimreview.record.document import Document
 from trimreview.record.items import Item
-from trimreview.review.findings import Finding
-from trimreview.review.scope import local_time
-from trimreview.review.trims import Trim
 from trimreview.widgets import styles
 from trimreview.widgets.diff_rows import Row, changed_words, diff_rows, shown
 from trimreview.widgets.virtual_list import VirtualList
 from trimreview.widgets.wrapping import Breaks, breaks, cut
-from trimreview.wording import count, visible
+from trimreview.wording import count, local_time, visible
 
 _SIDE_BY_SIDE = 84  # columns
 _MESSAGE_LINES = 3  # while folded
@@ -140,8 +139,8 @@ class DiffView(VirtualList):
             row, finding = self.rows[at], self._finding(self.rows[at])
             old, new = (cell.text if cell else "" for cell in self._cells[at])
             went, came = changed_words(old, new) if row.paired else ([], [])
-            if finding and finding.verdict.flagged and (row.paired or is_selected):
-                places = ((old.find(run), len(run)) for run in map(visible, finding.verdict.vanished[:50]))
+            if finding and finding.assessment.flagged and (row.paired or is_selected):
+                places = ((old.find(run), len(run)) for run in map(visible, finding.assessment.vanished[:50]))
                 went = [(start, start + length) for start, length in places if start >= 0] or went
             is_whole = not row.paired and row.old and sum(end - start for start, end in went) > 0.9 * len(row.old.body)
             self._styled[at, is_selected] = (

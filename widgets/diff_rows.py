@@ -10,9 +10,9 @@ from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Indel
 
 from trimreview.judging.verdict import Fate
+from trimreview.model.finding import Finding
 from trimreview.record.document import Document
 from trimreview.record.items import Item, Shape
-from trimreview.review.findings import Finding
 
 Span = tuple[int, int]
 _TOKEN = re.compile(r"[\u2e80-\ud7ff]|[^\W\u2e80-\ud7ff]+|\S")
@@ -76,7 +76,7 @@ def _runs(spans: list[Span]) -> list[Span]:
 
 
 def _stands_out(finding: Finding | None) -> bool:
-    return bool(finding and (finding.verdict.flagged or finding.verdict.is_cleared or finding.is_notice))
+    return bool(finding and (finding.assessment.flagged or finding.assessment.is_cleared or finding.is_notice))
 
 
 def _without(items: list[Item], keys: Counter[str]) -> list[Item]:

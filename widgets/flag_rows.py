@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence, Set
 
 from textual.content import Content
 
-from trimreview.review.findings import Finding, FindingRef
+from trimreview.model.finding import Finding, FindingRef
 from trimreview.widgets import styles
 from trimreview.widgets.virtual_list import VirtualList
 from trimreview.wording import one_line
@@ -35,7 +35,7 @@ class FlagRows(VirtualList):
             styles.cursor_bar(is_selected),
             ("■ " if flag.ref in self._marked else "  ", styles.KEY),
             styles.mark(flag),
-            (f" {flag.verdict.score:.2f} {flag.verdict.kind:<11}", styles.MUTED),
+            (f" {flag.assessment.score:.2f} {flag.assessment.kind:<11}", styles.MUTED),
             styles.fitted(styles.text(where, styles.NAME), min(26, self.width // 5)),
             f" {one_line(flag.item.body, 200)}",
         )

@@ -8,9 +8,10 @@ from textual.content import Content
 from textual.widgets import Static
 
 from trimreview.errors import TrimreviewError
+from trimreview.model.finding import DECIDED, Finding
+from trimreview.model.report import Reviewed
+from trimreview.model.trim import Trim
 from trimreview.record.document import Document
-from trimreview.review.findings import DECIDED, Finding, Reviewed
-from trimreview.review.trims import Trim
 from trimreview.tui.keys import key, shown
 from trimreview.tui.previewer import Preview
 from trimreview.tui.state import ViewState
@@ -178,7 +179,7 @@ class ReviewLayout(Vertical):
             title, plan = detail.verdict_title(finding), plan_fields(preview, shown("restore"), in_full=is_zoomed)
             fields = detail.finding_fields(finding, in_full=is_zoomed)
             if not is_wide:  # the evidence comes before the lines that a restore would write
-                fields = [*fields, *plan] if finding.verdict.evidence else [fields[0], *plan, *fields[1:]]
+                fields = [*fields, *plan] if finding.assessment.evidence else [fields[0], *plan, *fields[1:]]
             fields[1:1] = detail.offer_fields(reviewed, finding, is_let_go=is_let_go)
             fields += detail.origin_fields(preview)
         else:
@@ -188,7 +189,7 @@ class ReviewLayout(Vertical):
             for file in (here.cap_usage if here else ())
             if file.at_risk and file.path == reviewed.trim.new_path
         ]
-        moves = [(key("evidence"), "evidence")] if finding and finding.verdict.passages else []
+        moves = [(key("evidence"), "evidence")] if finding and finding.assessment.passages else []
         moves += [(key("down"), "next item"), (key("zoom"), "zoom"), (key("details_down"), "scroll")]
         if is_wide:
             self.verdict.set_titles(title, hints(*moves))

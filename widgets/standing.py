@@ -3,7 +3,7 @@
 from textual.content import Content
 
 from trimreview.inbox.elsewhere import unpushed_in
-from trimreview.review.findings import Report
+from trimreview.model.report import Report
 from trimreview.tui.keys import key, shown
 from trimreview.tui.state import ViewState
 from trimreview.tui.workers import Workers

@@ -3,7 +3,7 @@
 from textual.content import Content
 
 from trimreview.judging.verdict import Fate
-from trimreview.review.findings import Finding, Status
+from trimreview.model.finding import Finding, Status
 from trimreview.wording import visible
 
 MUTED = "$muted"
@@ -70,5 +70,5 @@ def mark(finding: Finding | None) -> Content:
     if not finding:
         return _MARKS["-"]
     if finding.is_open:
-        return _MARKS["~" if finding.verdict.shown_fate is Fate.WEAKENED else "!"]
+        return _MARKS["~" if finding.assessment.shown_fate is Fate.WEAKENED else "!"]
     return _MARKS["?" if finding.is_notice else _BY_STATUS.get(finding.status, "✓")]

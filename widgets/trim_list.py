@@ -6,11 +6,11 @@ from pathlib import PurePosixPath
 
 from textual.content import Content
 
-from trimreview.review.findings import Reviewed
-from trimreview.review.scope import local_time
-from trimreview.review.trims import Trim
+from trimreview.model.report import Reviewed
+from trimreview.model.trim import Trim
 from trimreview.widgets import styles
 from trimreview.widgets.virtual_list import VirtualList
+from trimreview.wording import local_time
 
 _HOUR = 3600
 _PRESSURES = {"": Content(), "near cap": styles.text("△", "$warning"), "over cap": styles.text("▲", "$error")}
@@ -34,7 +34,7 @@ def badge(reviewed: Reviewed) -> Content:
     if notices := sum(finding.is_notice for finding in reviewed.findings):
         return styles.text(f"? {notices}", styles.NAME)
     return styles.text(
-        "✓", styles.GOOD if any(finding.verdict.flagged for finding in reviewed.findings) else styles.FAINT
+        "✓", styles.GOOD if any(finding.assessment.flagged for finding in reviewed.findings) else styles.FAINT
     )
 
 

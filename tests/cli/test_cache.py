@@ -13,10 +13,10 @@ from tests.support.commands import GOAL, LESSON, PROMISE, Operator, drop, handof
 from tests.support.parts import open_parts
 from tests.support.workspace import Workspace
 from trimreview import open_review
-from trimreview.review import documents
-from trimreview.review.cache import code_version
-from trimreview.review.cache_warmer import fill_cache
-from trimreview.review.progress import quietly
+from trimreview.history import documents
+from trimreview.history.cache import code_version
+from trimreview.history.cache_warmer import fill_cache
+from trimreview.model.progress import quietly
 from trimreview.review.scanner import Scanner
 from trimreview.review.scope import Scope
 

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.commands import GOAL, LESSON, OTHER_PROMISE, PROMISE, Operator, drop, handoff
-from trimreview.review.ledger import FOLDER
+from trimreview.model.decision import FOLDER
 
 # Never regenerate these: they stand for files in people's repositories, item keys and line hashes included.
 FORMAT_1 = {

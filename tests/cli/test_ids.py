@@ -6,8 +6,8 @@ from benchmarks.histories import Size, generate
 from tests.support.commands import PROMISE, Operator, drop, handoff
 from tests.support.parts import open_parts
 from tests.support.workspace import Workspace
-from trimreview.review.ids import ids_of
-from trimreview.review.progress import quietly
+from trimreview.history.ids import ids_of
+from trimreview.model.progress import quietly
 from trimreview.review.scanner import Scanner
 from trimreview.review.scope import Scope
 

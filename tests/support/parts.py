@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from trimreview.checkout.checkout import Checkout
 from trimreview.git.place import Place
-from trimreview.review.checkout import Checkout
-from trimreview.review.verdict_store import VerdictStore
+from trimreview.history.verdict_store import VerdictStore
 
 
 @contextmanager

@@ -5,15 +5,15 @@ from functools import cached_property
 
 from trimreview.audit.files import FileAudit, audit_files
 from trimreview.audit.hazards import Hazards, find_hazards
-from trimreview.review.cache_warmer import CacheWarmer
-from trimreview.review.checkout import Checkout
-from trimreview.review.findings import Report
-from trimreview.review.identity import Identity
-from trimreview.review.ledger import Decision
-from trimreview.review.progress import Progress
+from trimreview.checkout.checkout import Checkout
+from trimreview.checkout.identity import Identity
+from trimreview.history.cache_warmer import CacheWarmer
+from trimreview.history.verdict_store import VerdictStore
+from trimreview.model.decision import Decision
+from trimreview.model.progress import Progress
+from trimreview.model.report import Report
 from trimreview.review.scanner import Scanner
 from trimreview.review.scope import Scope
-from trimreview.review.verdict_store import VerdictStore
 
 _LONG_HISTORY = 300  # commits
 
@@ -44,6 +44,6 @@ def audit(checkout: Checkout, store: VerdictStore, progress: Progress) -> Audit:
     (report,) = Scanner(store).scan(checkout, Scope(everything=True), progress)
     by_name = {name: file for file in files for name in file.names}
     for finding in report.findings():
-        if finding.verdict.flagged and finding.trim.path in by_name:
-            by_name[finding.trim.path].judged[finding.verdict.fate, finding.verdict.kind] += 1
+        if finding.assessment.flagged and finding.trim.path in by_name:
+            by_name[finding.trim.path].judged[finding.assessment.fate, finding.assessment.kind] += 1
     return Audit(files, hazards, checkout.ledger.decisions[::-1], report, Identity.of(checkout.repo))

@@ -16,14 +16,14 @@ from trimreview.audit.sections import (
     SectionOutcome,
     sections_of,
 )
+from trimreview.checkout.checkout import Checkout
 from trimreview.config.caps import Cap, Unit, measure
 from trimreview.config.model import Role
 from trimreview.formats import is_prose_file
 from trimreview.git.history import Change, Commit
+from trimreview.history.renames import Renames
+from trimreview.model.progress import Progress
 from trimreview.record.document import Document
-from trimreview.review.checkout import Checkout
-from trimreview.review.progress import Progress
-from trimreview.review.renames import Renames
 
 _MOST_SEARCHED = 40  # of the files that one commit wrote; today's whole record is searched at the end
 

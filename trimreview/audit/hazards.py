@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from trimreview.checkout.checkout import Checkout
+from trimreview.checkout.lookups import record_documents
 from trimreview.config.model import Role
 from trimreview.git.trees import staged_files
 from trimreview.judging.classify import Setting, kinds_in, setting_of
@@ -21,8 +23,6 @@ from trimreview.judging.verdict import Kind
 from trimreview.judging.words import terms
 from trimreview.record.document import Document
 from trimreview.record.items import Item, Shape, children, fold, own_ticket
-from trimreview.review.checkout import Checkout
-from trimreview.review.lookups import record_documents
 
 _OWNED = re.compile(
     r"""(?:owner|assignee)[*_"]*:[\s*_"]*(?!none|null|nobody|tbd|unassigned)\w|(?<!\w)@\w""", re.IGNORECASE

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
     from trimreview.api import Review
     from trimreview.git.place import Place
-    from trimreview.review.progress import Progress
+    from trimreview.model.progress import Progress
     from trimreview.review.scope import Scope
 
 ATTENTION, ERROR = 1, 2

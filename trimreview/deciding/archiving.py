@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import date
 
+from trimreview.checkout.checkout import Checkout
 from trimreview.config.globs import is_glob, matches
 from trimreview.config.model import Role
 from trimreview.errors import Refused
@@ -13,7 +14,6 @@ from trimreview.formats import can_be_archive, format_of, read_document
 from trimreview.git.write.commit import Edit
 from trimreview.record.document import Document
 from trimreview.record.items import Item, children
-from trimreview.review.checkout import Checkout
 
 _ARCHIVE = "ARCHIVE.md"
 

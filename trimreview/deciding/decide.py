@@ -8,6 +8,7 @@ from functools import cache
 from secrets import token_hex
 from typing import NamedTuple
 
+from trimreview.checkout.checkout import Checkout
 from trimreview.deciding.hunks import describe_edit
 from trimreview.errors import Refused
 from trimreview.formats import read_document
@@ -15,9 +16,9 @@ from trimreview.git.repo import OUR_SUBJECT, STORE
 from trimreview.git.write.commit import Edit, commit_planned, identity, recover, repair_index
 from trimreview.git.write.merge_driver import remove_merge_driver_if_idle
 from trimreview.judging.words import terms
-from trimreview.review.checkout import Checkout
-from trimreview.review.findings import DECIDED, Finding
-from trimreview.review.ledger import Action, Decision, Ledger, SignedTrim, Target, Wording, read_ledger
+from trimreview.ledger.ledger import Ledger, read_ledger
+from trimreview.model.decision import Action, Decision, SignedTrim, Target, Wording
+from trimreview.model.finding import DECIDED, Finding
 from trimreview.wording import count
 
 
@@ -108,11 +109,11 @@ def targets(findings: Sequence[Finding]) -> tuple[Target, ...]:
 
 def target_of(finding: Finding) -> Target:
     trim = finding.trim
-    return Target(finding.item.key, trim.commit.id, trim.path, trim.seat, finding.verdict.kind, finding.section)
+    return Target(finding.item.key, trim.commit.id, trim.path, trim.seat, finding.assessment.kind, finding.section)
 
 
 def name_findings(findings: Sequence[Finding]) -> str:
-    return name_kinds([finding.verdict.kind for finding in findings])
+    return name_kinds([finding.assessment.kind for finding in findings])
 
 
 def name_kinds(kinds: Sequence[str]) -> str:

@@ -6,8 +6,8 @@ from rapidfuzz.distance import Indel
 
 from trimreview.errors import Refused
 from trimreview.formats import read_document
+from trimreview.model.decision import FileEdit, Hunk
 from trimreview.record.items import digest
-from trimreview.review.ledger import FileEdit, Hunk
 
 
 def line_hash(line: str) -> str:

@@ -8,9 +8,9 @@ from trimreview.judging.classify import Setting, kind_of
 from trimreview.judging.cues import Reader
 from trimreview.judging.verdict import Fate, Kind
 from trimreview.judging.words import terms
+from trimreview.model.finding import Finding
 from trimreview.record.document import Document
 from trimreview.record.items import Item, Shape, own_ticket, section_of
-from trimreview.review.findings import Finding
 
 _LONG = 1200  # characters: such an item is mostly a report of its day
 _PASSING_TITLE = re.compile(r"(?i)\d{4}-\d\d|\b(?:latest|last|this|previous|earlier|recent(?:ly)?|today|session \d+)\b")
@@ -18,7 +18,7 @@ _PASSING_TITLE = re.compile(r"(?i)\d{4}-\d\d|\b(?:latest|last|this|previous|earl
 
 def lost_words(finding: Finding, source: Document, reader: Reader) -> str:
     """Of a weakened or a long item, only the sentences that matter and went, led by the one that names its subject."""
-    item, verdict = finding.item, finding.verdict
+    item, verdict = finding.item, finding.assessment
     if item.shape is Shape.CODE:
         lines = (line.strip() for line in item.text.split("\n") if not line.lstrip().startswith(("```", "~~~")))
         kept = "\n".join(passage.text for passage in verdict.evidence[:1])

@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 
+from trimreview.checkout.checkout import Checkout
+from trimreview.checkout.load import named_config
 from trimreview.config.loading import CONFIG_NAME
 from trimreview.deciding.decide import Outcome, commit_decision, name_findings, target_of
 from trimreview.errors import Refused
 from trimreview.git.write.commit import Edit
 from trimreview.judging.verdict import Fate
+from trimreview.model.decision import Action, Decision, Wording
+from trimreview.model.finding import Finding, Status
 from trimreview.record.secrets import looks_secret
-from trimreview.review.checkout import Checkout
-from trimreview.review.findings import Finding, Status
-from trimreview.review.ledger import Action, Decision, Wording
-from trimreview.review.load import named_config
 
 
 def mark_stale(checkout: Checkout, findings: Sequence[Finding]) -> Outcome:
@@ -37,7 +37,7 @@ def postpone(checkout: Checkout, findings: Sequence[Finding]) -> Outcome:
 
 def pin(checkout: Checkout, finding: Finding) -> Outcome:
     """The item as it was, in case it comes back, and the version of it that survives."""
-    verdict, target = finding.verdict, target_of(finding)
+    verdict, target = finding.assessment, target_of(finding)
     if any(target in decision.items for decision in checkout.ledger.in_force if decision.action is Action.PIN):
         raise Refused("That item is already pinned.")
     survivors = verdict.evidence[:1] if verdict.fate in (Fate.KEPT, Fate.WEAKENED) else ()

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from trimreview.checkout.checkout import Checkout
 from trimreview.config.model import LIVE_ROLES, Role
 from trimreview.deciding.archiving import archive_of, oldest_first
 from trimreview.deciding.decide import Outcome
@@ -11,10 +12,9 @@ from trimreview.deciding.restore import OverCap, restore
 from trimreview.deciding.restoring import plan_restore
 from trimreview.errors import NeedsConsent, Refused
 from trimreview.judging.classify import evictable
+from trimreview.model.finding import Finding
 from trimreview.record.document import Document
 from trimreview.record.items import Item
-from trimreview.review.checkout import Checkout
-from trimreview.review.findings import Finding
 from trimreview.wording import count, one_line
 
 _MOST_EVICTIONS = 6  # offered at once

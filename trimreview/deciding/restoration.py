@@ -8,8 +8,8 @@ from trimreview.config.caps import Cap, Use, broken_cap
 from trimreview.config.model import Role
 from trimreview.formats import read_document
 from trimreview.git.write.commit import Edit
+from trimreview.model.finding import Finding
 from trimreview.record.document import Document
-from trimreview.review.findings import Finding
 
 DocumentChange = Callable[[Document], str]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from trimreview.checkout.checkout import Checkout
 from trimreview.config.caps import Use, broken_cap
 from trimreview.deciding.archiving import archive_edit, removal
 from trimreview.deciding.decide import Outcome, commit_decision, name_findings
@@ -11,16 +12,15 @@ from trimreview.formats import can_be_archive, read_document
 from trimreview.git.write.commit import Edit
 from trimreview.git.write.edits import one_per_file
 from trimreview.git.write.merge_driver import add_merge_driver
+from trimreview.history.trims import differences
+from trimreview.history.written import added_entries
 from trimreview.judging.index import Index
 from trimreview.judging.recovery import find_recovery
+from trimreview.model.decision import Action, Decision
+from trimreview.model.finding import Finding
 from trimreview.record.document import Document
 from trimreview.record.items import Item
 from trimreview.review.beads import BEADS_EXPORT, NEEDS_IMPORT
-from trimreview.review.checkout import Checkout
-from trimreview.review.contexts import added_entries
-from trimreview.review.findings import Finding
-from trimreview.review.ledger import Action, Decision
-from trimreview.review.trims import differences
 from trimreview.review.uncommitted import staged, work_tree_files
 
 
@@ -65,7 +65,7 @@ def _require_still_missing(checkout: Checkout, plans: Sequence[Restoration]) -> 
         written = Index()
         written.add(added_entries(checkout.documents, edits))
         for finding in (plan.finding for plan in plans):
-            back = find_recovery(finding.item, finding.verdict, written, checkout.reader)
+            back = find_recovery(finding.item, finding.assessment, written, checkout.reader)
             if back and not back.closed:
                 raise Refused(
                     f"{back.entry.path} already has it in {place}, not committed yet. "

@@ -5,6 +5,8 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cache, cached_property, partial
 
+from trimreview.checkout.checkout import Checkout
+from trimreview.checkout.lookups import origin, path_today, record_documents
 from trimreview.config.model import Role
 from trimreview.deciding.checks import require_held, require_sound
 from trimreview.deciding.lost_words import is_still_its_place, lost_words
@@ -19,16 +21,14 @@ from trimreview.formats.base import Deleted, Style
 from trimreview.formats.merging import MENDABLE, find_current_version
 from trimreview.formats.task import Task, highest_number
 from trimreview.git.write.commit import unwritable
+from trimreview.history.unloaded import is_daily_note, unloaded_lines
 from trimreview.judging.verdict import Fate, Kind
+from trimreview.model.finding import Finding
 from trimreview.record import restored
 from trimreview.record.document import Document
 from trimreview.record.items import Shape, own_ticket
 from trimreview.record.secrets import looks_secret
-from trimreview.review.checkout import Checkout
-from trimreview.review.findings import Finding
-from trimreview.review.lookups import origin, path_today, record_documents
-from trimreview.review.scope import local_time
-from trimreview.review.unloaded import is_daily_note, unloaded_lines
+from trimreview.wording import local_time
 
 Way = Callable[[], Restoration]
 _SECRET = "This looks like a password or key, which may have been deleted on purpose."
@@ -42,7 +42,7 @@ def plan_restore(checkout: Checkout, finding: Finding, choice: Choice) -> Restor
 class _Planner:
     def __init__(self, checkout: Checkout, finding: Finding, choice: Choice) -> None:
         self.checkout, self.config, self.finding, self.choice = checkout, checkout.config, finding, choice
-        self.item, self.trim, self.verdict = finding.item, finding.trim, finding.verdict
+        self.item, self.trim, self.verdict = finding.item, finding.trim, finding.assessment
         self.seat = checkout.config.seat(self.trim.seat)
         self.source = checkout.documents.document(self.trim.path, self.trim.old)
         self.home = path_today(checkout, self.trim.commit.id, self.trim.new_path)

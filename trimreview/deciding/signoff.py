@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
+from trimreview.checkout.checkout import Checkout
 from trimreview.config.loading import CONFIG_NAME
 from trimreview.deciding.decide import Outcome, commit_decision
 from trimreview.errors import NeedsConsent, NothingToSignOff, Refused
-from trimreview.review.checkout import Checkout
-from trimreview.review.findings import Report
-from trimreview.review.ledger import Action, Decision
-from trimreview.review.scope import signature
-from trimreview.review.today import watch_for
+from trimreview.ledger.signoffs import signature
+from trimreview.model.decision import Action, Decision
+from trimreview.model.report import Report
+from trimreview.today.holdings import watch_for
 from trimreview.wording import count
 
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 
 from trimreview.config.model import FINISHED, Config, Role, Seat
 from trimreview.formats import is_default_destination
+from trimreview.history.unloaded import is_daily_note
 from trimreview.judging.verdict import Kind
 from trimreview.record.items import fold
-from trimreview.review.unloaded import is_daily_note
 
 # A user's profile, a file that its tool no longer reads, and one that is a single task or lesson.
 _TAKES_NO_NOTES = re.compile(r"(?:^|/)(?:USER|HEARTBEAT)\.md$|^backlog/[^/]+/[a-z]+-\d|/todos/pending/", re.IGNORECASE)

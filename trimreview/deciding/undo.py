@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
+from trimreview.checkout.checkout import Checkout
 from trimreview.config.loading import CONFIG_NAME
 from trimreview.deciding.checks import require_sound
 from trimreview.deciding.decide import Outcome, commit_decision, name_kinds
@@ -11,9 +12,8 @@ from trimreview.errors import Refused, Unreadable
 from trimreview.formats import format_of, read_document
 from trimreview.git.trees import Files
 from trimreview.git.write.commit import Edit, identity
+from trimreview.model.decision import Action, Decision, FileEdit, Target
 from trimreview.record.items import Shape
-from trimreview.review.checkout import Checkout
-from trimreview.review.ledger import Action, Decision, FileEdit, Target
 
 _UNDOING = {
     Action.RESTORE: "Undo restoring {}",

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from trimreview.deciding.restoration import Choice
 from trimreview.formats.merging import later_versions
 from trimreview.judging.verdict import Fate
+from trimreview.model.finding import Finding
 from trimreview.record.document import Document
 from trimreview.record.items import Item, Shape, section_of
-from trimreview.review.findings import Finding
 
 
 def is_in_section_of(chosen: Item, item: Item) -> bool:
@@ -33,5 +33,5 @@ def items_to_put_back(
 
 def decided_with(chosen: Finding, open_flags: Iterable[Finding], choice: Choice) -> tuple[Finding, ...]:
     """The chosen finding, and the losses of its trim that come back with it. A weakened item needs its own mend."""
-    lost = (flag for flag in open_flags if flag.verdict.fate is not Fate.WEAKENED and flag.ref != chosen.ref)
+    lost = (flag for flag in open_flags if flag.assessment.fate is not Fate.WEAKENED and flag.ref != chosen.ref)
     return chosen, *(flag for flag in lost if choice.whole == "file" or is_in_section_of(chosen.item, flag.item))

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
+from trimreview.checkout.checkout import Checkout
+from trimreview.history.verdict_store import VerdictStore
 from trimreview.judging.closure import stands_closed
 from trimreview.judging.verdict import Fate, Kind
+from trimreview.model.decision import Action
 from trimreview.record.restored import is_ours, without_mark
-from trimreview.review.checkout import Checkout
-from trimreview.review.ledger import Action
-from trimreview.review.pins import Pin, Pins
-from trimreview.review.verdict_store import VerdictStore
+from trimreview.today.pins import Pin, Pins
 from trimreview.wording import one_line
 
 _MOST_BYTES = 1700  # of the list. With the words around it, and as a hook's JSON, it stays under 2 KB.

@@ -6,28 +6,29 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
+from trimreview.checkout.checkout import Checkout
 from trimreview.config.caps import Use, broken_cap
 from trimreview.config.model import Role
 from trimreview.deciding.sorting import destinations, home_role
 from trimreview.git.trees import Files
+from trimreview.history.renames import Renames
+from trimreview.history.trims import differences
+from trimreview.history.verdict_store import VerdictStore
+from trimreview.history.written import added_entries
 from trimreview.judging.classify import evictable
 from trimreview.judging.index import Index
 from trimreview.judging.judge import THRESHOLDS
 from trimreview.judging.recovery import find_recovery
 from trimreview.judging.verdict import Fate, Kind
+from trimreview.model.finding import Finding, Status
+from trimreview.model.progress import quietly
+from trimreview.model.report import Report, by_score
 from trimreview.record.document import Document
 from trimreview.record.items import Item
-from trimreview.review.checkout import Checkout
-from trimreview.review.contexts import added_entries
-from trimreview.review.findings import Finding, Report, Status, by_score
-from trimreview.review.progress import quietly
-from trimreview.review.renames import Renames
+from trimreview.review.health import entries_past_caps
 from trimreview.review.scanner import Scanner
 from trimreview.review.scope import Scope
-from trimreview.review.trims import differences
-from trimreview.review.troubles import entries_past_caps
 from trimreview.review.uncommitted import Pending, judge_pending, staged, work_tree_files
-from trimreview.review.verdict_store import VerdictStore
 
 BYPASS_ENV = "TRIMREVIEW_ALLOW"
 
@@ -55,7 +56,7 @@ class GuardResult:
 
 
 def stops(flag: Finding) -> bool:
-    return flag.copy_gone or flag.verdict.is_plain or flag.verdict.score >= THRESHOLDS["guard"]
+    return flag.copy_gone or flag.assessment.is_plain or flag.assessment.score >= THRESHOLDS["guard"]
 
 
 def is_allowed() -> bool:
@@ -90,7 +91,7 @@ def guard(checkout: Checkout, store: VerdictStore, scope: Scope, *, only_staged:
 
 
 def _home(checkout: Checkout, flag: Finding) -> str:
-    role, config = home_role(flag.verdict.kind), checkout.config
+    role, config = home_role(flag.assessment.kind), checkout.config
     if not role or role is flag.trim.role:
         return flag.trim.path
     return next(iter(destinations(config, config.seat(flag.trim.seat), role, checkout.files)), flag.trim.path)
@@ -98,8 +99,8 @@ def _home(checkout: Checkout, flag: Finding) -> str:
 
 def _is_misplaced(found: Finding) -> bool:
     if found.status is Status.RECOVERED:  # by a file that git does not track, which is a fair home for a lesson
-        return found.verdict.kind in (Kind.OBLIGATION, Kind.GOAL)
-    return found.is_notice and found.verdict.fate in (Fate.BURIED, Fate.ELSEWHERE)
+        return found.assessment.kind in (Kind.OBLIGATION, Kind.GOAL)
+    return found.is_notice and found.assessment.fate in (Fate.BURIED, Fate.ELSEWHERE)
 
 
 def _not_put_back(checkout: Checkout, flags: list[Finding], since: Files, pending: Pending) -> list[Finding]:
@@ -107,7 +108,7 @@ def _not_put_back(checkout: Checkout, flags: list[Finding], since: Files, pendin
         return []
     written = Index()
     written.add(added_entries(checkout.documents, differences(since, pending.files)))
-    return [flag for flag in flags if not find_recovery(flag.item, flag.verdict, written, checkout.reader)]
+    return [flag for flag in flags if not find_recovery(flag.item, flag.assessment, written, checkout.reader)]
 
 
 def _overflows(checkout: Checkout, bases: list[Files], files: Files, seat: str | None) -> Iterator[Overflow]:

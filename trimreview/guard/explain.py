@@ -6,7 +6,7 @@ from trimreview.config.model import Role
 from trimreview.deciding.sorting import home_role
 from trimreview.guard.check import GuardResult, Overflow, stops
 from trimreview.judging.verdict import Fate
-from trimreview.review.findings import Finding, Status
+from trimreview.model.finding import Finding, Status
 from trimreview.wording import count, one_line
 
 _MOST_LISTED = 12
@@ -54,7 +54,7 @@ def _explain_overflow(overflow: Overflow) -> Iterator[str]:
 
 
 def _explain_flag(flag: Finding, home: str) -> Iterator[str]:
-    verdict, trim, is_recovered = flag.verdict, flag.trim, flag.status is Status.RECOVERED
+    verdict, trim, is_recovered = flag.assessment, flag.trim, flag.status is Status.RECOVERED
     commit = f" (commit {trim.commit.id[:7]})" if trim.is_committed else ""
     fate = Fate.ELSEWHERE if is_recovered else verdict.fate
     yield f"  {one_line(trim.path)}:{flag.item.start}{commit} {fate} {verdict.kind}: {one_line(flag.item.body, 400)}"

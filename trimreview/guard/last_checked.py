@@ -2,8 +2,8 @@
 
 from contextlib import suppress
 
+from trimreview.checkout.checkout import Checkout
 from trimreview.record.items import digest
-from trimreview.review.checkout import Checkout
 
 
 class LastChecked:

@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import replace
 
+from trimreview.checkout.identity import Identity
 from trimreview.errors import TrimreviewError
 from trimreview.git.branches import Branches, work_trees
 from trimreview.git.place import short_name
 from trimreview.git.remotes import Tracking, tracking
 from trimreview.inbox.places import side_places
 from trimreview.inbox.sharing import PlaceReport
-from trimreview.review.findings import Report
-from trimreview.review.identity import Identity
+from trimreview.model.report import Report
 from trimreview.review.scope import Scope
 from trimreview.session import Session
 from trimreview.wording import count

@@ -6,6 +6,7 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from threading import Event
 
+from trimreview.checkout.identity import Identity
 from trimreview.config.ask import Ask
 from trimreview.errors import GitError, Interrupted, as_failure
 from trimreview.git.branches import Branches, work_trees
@@ -14,9 +15,9 @@ from trimreview.git.remotes import fetch, tracking
 from trimreview.git.write.locks import PATIENCE
 from trimreview.inbox.places import place_problem, require_present, side_places
 from trimreview.inbox.sharing import PlaceReport, without_repeats
-from trimreview.review.findings import Finding, FindingRef, by_score
-from trimreview.review.identity import Identity
-from trimreview.review.progress import Progress
+from trimreview.model.finding import Finding, FindingRef
+from trimreview.model.progress import Progress
+from trimreview.model.report import by_score
 from trimreview.review.scope import Scope
 from trimreview.session import Session
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing, suppress
 from pathlib import Path
 
+from trimreview.checkout.load import FOLDER_CONFIG
 from trimreview.config.agent_memory import seats_of_folder
 from trimreview.config.user import Listed, read_places, save_places
 from trimreview.errors import GitError, NotARepository, Refused
@@ -14,7 +15,6 @@ from trimreview.git.place import Place
 from trimreview.git.private import private_git_dir
 from trimreview.git.repo import Repo
 from trimreview.git.write.snapshot import files_in, start_history
-from trimreview.review.load import FOLDER_CONFIG
 from trimreview.session import Session
 
 _DEEPEST = 5

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator
 from dataclasses import replace
 
+from trimreview.checkout.checkout import Checkout
 from trimreview.config.agent_memory import belongs_to, memory_folders
 from trimreview.config.detection.files import is_text
 from trimreview.config.user import Listed, read_places
@@ -14,7 +15,6 @@ from trimreview.git.place import LOCAL, REMOTE, Place
 from trimreview.git.private import private_git_dir
 from trimreview.git.repo import STORE, Repo
 from trimreview.git.write.locks import lock_problem
-from trimreview.review.checkout import Checkout
 from trimreview.review.scope import start_of
 
 RECENT_DAYS = 14

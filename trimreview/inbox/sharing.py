@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self, TypeVar
 
+from trimreview.checkout.identity import Identity
 from trimreview.git.place import Place
 from trimreview.git.remotes import Tracking
-from trimreview.review.findings import Finding, Report, Status
-from trimreview.review.identity import Identity
-from trimreview.review.ledger import Action, Ledger
-from trimreview.review.status import describe
+from trimreview.ledger.ledger import Ledger
+from trimreview.model.decision import Action
+from trimreview.model.finding import Finding, Status
+from trimreview.model.report import Report
+from trimreview.status.resolve import describe
 
 
 @dataclass(frozen=True, eq=False)

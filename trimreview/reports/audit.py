@@ -6,10 +6,9 @@ from typing import TYPE_CHECKING, Any
 from trimreview.audit.audit import Audit
 from trimreview.audit.files import FileAudit
 from trimreview.audit.sections import SectionOutcome
+from trimreview.model.decision import Decision
 from trimreview.reports import markdown
-from trimreview.review.ledger import Decision
-from trimreview.review.scope import local_time
-from trimreview.wording import count, first_few, one_line, visible
+from trimreview.wording import count, first_few, local_time, one_line, visible
 
 if TYPE_CHECKING:
     from rich.text import Text

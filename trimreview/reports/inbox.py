@@ -8,10 +8,11 @@ from trimreview.git.place import REMOTE
 from trimreview.inbox.elsewhere import unpushed_in
 from trimreview.inbox.gather import Inbox
 from trimreview.inbox.sharing import PlaceReport
+from trimreview.model.finding import Finding
+from trimreview.model.report import by_score
 from trimreview.record.secrets import mask_secrets
 from trimreview.reports import markdown
 from trimreview.reports.scan import styled_line
-from trimreview.review.findings import Finding, by_score
 from trimreview.wording import count, one_line
 
 if TYPE_CHECKING:
@@ -81,8 +82,8 @@ def as_text(inbox: Inbox) -> Iterator["Text"]:
         yield styled_line((f"  {name:{width}}  {trims:>5}  {flags:>4}  {remote}".rstrip(), "" if at else "dim"))
     for at, (place, flag) in enumerate(likeliest := _likeliest(inbox)):
         yield from () if at else [styled_line()]
-        what = f"{flag.verdict.shown_fate.upper()} {flag.verdict.kind}"
-        where = f"  {place.identity} · {flag.trim.path} · {flag.verdict.score:.2f}"
+        what = f"{flag.assessment.shown_fate.upper()} {flag.assessment.kind}"
+        where = f"  {place.identity} · {flag.trim.path} · {flag.assessment.score:.2f}"
         yield styled_line("  ", (inbox.ids[flag.ref], "cyan"), "  ", (what, "bold red"), (where, "dim"))
         yield styled_line(f"    {_words(flag)}")
     yield styled_line()
@@ -105,7 +106,7 @@ def _ref(place: PlaceReport) -> list[str]:
 def as_markdown(inbox: Inbox) -> str:
     inline = markdown.inline
     flags = [
-        f"- `{inbox.ids[flag.ref]}` {flag.verdict.shown_fate} {flag.verdict.kind}, {inline(place.identity)}: "
+        f"- `{inbox.ids[flag.ref]}` {flag.assessment.shown_fate} {flag.assessment.kind}, {inline(place.identity)}: "
         f"{inline(_words(flag))}"
         for place, flag in _likeliest(inbox)
     ]
@@ -137,9 +138,9 @@ def _place(inbox: Inbox, place: PlaceReport) -> dict[str, Any]:
                 "commit": flag.trim.commit.id,
                 "path": flag.trim.path,
                 "text": flag.item.text,
-                "kind": flag.verdict.kind,
-                "fate": flag.verdict.fate,
-                "score": round(flag.verdict.score, 3),
+                "kind": flag.assessment.kind,
+                "fate": flag.assessment.fate,
+                "score": round(flag.assessment.score, 3),
             }
             for flag in report.open_flags
         ],

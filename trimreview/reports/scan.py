@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from trimreview.judging.verdict import Fate
+from trimreview.model.finding import Finding, FindingRef, Status
+from trimreview.model.report import Report, Reviewed
+from trimreview.model.trim import Trim, TrimRef
 from trimreview.reports import markdown
 from trimreview.review.cap_usage import CapUsage
-from trimreview.review.findings import Finding, FindingRef, Report, Reviewed, Status
 from trimreview.review.overview import Overview
-from trimreview.review.scope import local_time
-from trimreview.review.trims import Trim, TrimRef
-from trimreview.wording import count, first_few, one_line, visible
+from trimreview.wording import count, first_few, local_time, one_line, visible
 
 if TYPE_CHECKING:
     from rich.text import Text
@@ -95,7 +95,7 @@ def styled_line(*parts: tuple[str, str] | str) -> "Text":
 def _flag_lines(flag: Finding, name: str) -> Iterator["Text"]:
     from rich.text import Text
 
-    verdict, weakened = flag.verdict, flag.verdict.fate is Fate.WEAKENED
+    verdict, weakened = flag.assessment, flag.assessment.fate is Fate.WEAKENED
     label = (f"{verdict.shown_fate.upper()} {verdict.kind}", "bold yellow" if weakened else "bold red")
     yield styled_line("  ", (name, "cyan"), "  ", label, (f"  line {flag.item.start} · {verdict.score:.2f}", "dim"))
     text = Text("    " + visible(flag.item.text).replace("\n", "\n    "))
@@ -144,8 +144,8 @@ def as_text(
     yield from (styled_line((f"  {text}", "yellow")) for text in _past_the_top(report, top))
     if not top:
         yield from _short_list("Kept", "for the next review", report.postponed, ids, lambda found: found.note)
-        yield from _short_list("Notices", "need no decision", report.notices, ids, lambda n: n.note or n.verdict.why)
-        yield from _short_list("Cleared", "by the model", report.cleared, ids, lambda c: str(c.verdict.opinion))
+        yield from _short_list("Notices", "need no decision", report.notices, ids, lambda n: n.note or n.assessment.why)
+        yield from _short_list("Cleared", "by the model", report.cleared, ids, lambda c: str(c.assessment.opinion))
     if report.opinions:
         yield from (styled_line(), styled_line((str(report.opinions), "dim")))
     if overview.decided_elsewhere:
@@ -175,7 +175,7 @@ def as_markdown(report: Report, ids: Ids, overview: Overview, caps: Sequence[Cap
     for reviewed, flags in _with_flags(report, top):
         parts += [f"## {inline(_title(reviewed.trim))}", *map(inline, _rest_of_rewrite(reviewed, top))]
         for flag in flags:
-            verdict = flag.verdict
+            verdict = flag.assessment
             parts += [
                 f"### `{ids[flag.ref]}` {verdict.shown_fate} {verdict.kind}, line {flag.item.start}",
                 markdown.block(flag.item.text),
@@ -188,10 +188,14 @@ def as_markdown(report: Report, ids: Ids, overview: Overview, caps: Sequence[Cap
     if decisions := overview.decided_elsewhere[-_MOST_LISTED:]:
         parts += ["## Decided away from your screen", "\n".join(f"- {inline(str(each))}" for each in decisions)]
     if report.notices and not top:
-        rows = ((ids[n.ref], n.trim.path, one_line(n.item.body, 200), n.note or n.verdict.why) for n in report.notices)
+        rows = (
+            (ids[n.ref], n.trim.path, one_line(n.item.body, 200), n.note or n.assessment.why) for n in report.notices
+        )
         parts += ["## Notices", markdown.table(("id", "file", "item", "why"), rows)]
     if report.cleared and not top:
-        rows = ((ids[c.ref], c.trim.path, one_line(c.item.body, 200), str(c.verdict.opinion)) for c in report.cleared)
+        rows = (
+            (ids[c.ref], c.trim.path, one_line(c.item.body, 200), str(c.assessment.opinion)) for c in report.cleared
+        )
         parts += ["## Cleared by the model", markdown.table(("id", "file", "item", "why"), rows)]
     parts += [
         f"## Searched ({inline(_source(overview))})",

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from trimreview.checkout.checkout import Checkout
+from trimreview.model.decision import Action
 from trimreview.record.items import content_key
-from trimreview.review.checkout import Checkout
-from trimreview.review.ledger import Action
 
 BEADS_EXPORT = ".beads/issues.jsonl"
 NEEDS_IMPORT = f"Run `bd import -i {BEADS_EXPORT}`, or Beads' next export will drop it again"

@@ -3,13 +3,13 @@
 from itertools import product
 from typing import NamedTuple
 
+from trimreview.checkout.checkout import Checkout
 from trimreview.config.caps import Cap, Use
 from trimreview.config.model import LIVE_ROLES, Role
 from trimreview.judging.classify import kinds_in, weightiest
 from trimreview.judging.verdict import Kind
 from trimreview.record.document import Document
 from trimreview.record.items import Item, Shape
-from trimreview.review.checkout import Checkout
 from trimreview.wording import one_line
 
 

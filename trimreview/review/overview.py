@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
+from trimreview.checkout.checkout import Checkout
+from trimreview.checkout.identity import Identity
+from trimreview.checkout.load import files_left_out
 from trimreview.config.model import Config, Role
-from trimreview.review.checkout import Checkout
-from trimreview.review.identity import Identity
-from trimreview.review.ledger import Decision
-from trimreview.review.load import files_left_out
-from trimreview.review.seen import SeenDecisions
+from trimreview.ledger.seen import SeenDecisions
+from trimreview.model.decision import Decision
 
 _ROLES = (Role.HANDOFF, Role.TASKS, Role.ARCHIVE, Role.MEMORY, Role.SUMMARIES)
 FilesBySeat = dict[str, dict[Role, list[str]]]

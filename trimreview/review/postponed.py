@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from trimreview.review.checkout import Checkout
-from trimreview.review.findings import Finding, Status
-from trimreview.review.ledger import Action, Decision
-from trimreview.review.scope import came_before, has_key
+from trimreview.checkout.checkout import Checkout
+from trimreview.ledger.signoffs import came_before, has_key
+from trimreview.model.decision import Action, Decision
+from trimreview.model.finding import Finding, Status
 
 
 class Postponed:

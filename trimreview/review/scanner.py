@@ -4,26 +4,29 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from trimreview.checkout.checkout import Checkout
 from trimreview.errors import TrimreviewError
+from trimreview.history.cache_warmer import CacheWarmer
+from trimreview.history.verdict_store import VerdictStore
+from trimreview.ledger.signoffs import SignOffs
+from trimreview.model.decision import Start
+from trimreview.model.finding import Finding
+from trimreview.model.progress import Progress
+from trimreview.model.report import Report, Reviewed
+from trimreview.model.trim import Trim
 from trimreview.review import scope as ranges
-from trimreview.review.cache_warmer import CacheWarmer
-from trimreview.review.checkout import Checkout
-from trimreview.review.findings import Finding, Report, Reviewed
-from trimreview.review.ledger import Start
-from trimreview.review.pins import Pins
+from trimreview.review.health import file_problems, range_problems, record_warnings
 from trimreview.review.postponed import Postponed
-from trimreview.review.progress import Progress
 from trimreview.review.scope import Range, Scope
 from trimreview.review.second_look import SecondLook
-from trimreview.review.status import with_gone_copies, with_statuses
-from trimreview.review.today import Today
-from trimreview.review.trims import Trim
-from trimreview.review.troubles import file_problems, range_problems, record_warnings
-from trimreview.review.untracked import UntrackedFiles
-from trimreview.review.verdict_store import VerdictStore
+from trimreview.status.resolve import with_gone_copies, with_statuses
+from trimreview.today.holdings import Today
+from trimreview.today.pins import Pins
+from trimreview.today.untracked import UntrackedFiles
+from trimreview.wording import local_time
 
 if TYPE_CHECKING:
-    from trimreview.review.opinions import Opinions
+    from trimreview.asking.opinions import Opinions
 
 _LISTED_AHEAD = 40  # trims: a screenful
 
@@ -90,7 +93,7 @@ class Scanner:
     def unsigned(self, checkout: Checkout, scope: Scope) -> int:
         """How many trims wait for a sign-off. None is judged."""
         commits, _ = self._range(checkout, scope)
-        signoffs = ranges.SignOffs(checkout.ledger, checkout.history, checkout.documents, commits)
+        signoffs = SignOffs(checkout.ledger, checkout.history, checkout.documents, commits)
         return sum(not signoffs.cover(trim) for commit in commits for trim in self._trims(checkout, commit, scope))
 
     def earliest_start(self, checkout: Checkout, scope: Scope, shown: Start | None) -> Start:
@@ -120,7 +123,7 @@ class Scanner:
         if checkout.ledger.has_begun:
             return Range(ranges.commits_from(history, checkout.ledger.starts), "since the last sign-off")
         starts = [self._first(checkout, scope), *checkout.ledger.starts]
-        return Range(ranges.commits_from(history, starts), f"since {ranges.local_time(min(s.time for s in starts))}")
+        return Range(ranges.commits_from(history, starts), f"since {local_time(min(s.time for s in starts))}")
 
     def _first(self, checkout: Checkout, scope: Scope) -> Start:
         if scope not in self._first_review:

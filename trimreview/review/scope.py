@@ -2,18 +2,16 @@
 
 import re
 import time
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from trimreview.errors import TrimreviewError, Unreadable
+from trimreview.errors import TrimreviewError
 from trimreview.git.history import History
-from trimreview.review.documents import Documents
-from trimreview.review.ledger import Decision, Ledger, SignedTrim, Start, is_decision, read_decision
-from trimreview.review.trims import Trim
+from trimreview.model.decision import Start
+from trimreview.wording import local_time
 
 FIRST_REVIEW_TRIMS = 20
 _DAY = 24 * 3600
@@ -21,7 +19,6 @@ _SECONDS = {"m": 60, "h": 3600, "d": _DAY, "w": 7 * _DAY, "mo": 30 * _DAY, "y": 
 _AGO = re.compile(
     r"(\d{1,4})[ .]*(mo(?:nths?)?|m(?:in(?:ute)?s?)?|h(?:ours?)?|d(?:ays?)?|w(?:eeks?)?|y(?:ears?)?)(?:[ .]ago)?"
 )
-_KEY_PREFIX = 8
 
 
 @dataclass(frozen=True)
@@ -46,10 +43,6 @@ class Scope:
 class Range(NamedTuple):
     commits: Sequence[str]  # newest first
     span: str
-
-
-def local_time(seconds: int, pattern: str = "%a %d %b %Y %H:%M") -> str:
-    return datetime.fromtimestamp(seconds).strftime(pattern)
 
 
 def parse_date(text: str) -> int | None:
@@ -106,91 +99,3 @@ def commits_from(history: History, starts: Sequence[Start]) -> list[str]:
             later = {commit for commit in recent if history.commit(commit).authored >= start.time}
         covered |= later
     return [commit for commit in history.ids if commit in covered]
-
-
-def signature(trim: Trim) -> SignedTrim:
-    return SignedTrim(trim.commit.id, trim.path, " ".join(sorted({key[:_KEY_PREFIX] for key in trim.keys})))
-
-
-def has_key(signed: SignedTrim, key: str) -> bool:
-    return key[:_KEY_PREFIX] in signed.keys.split()
-
-
-def came_before(trim: Trim, decision: Decision, documents: Documents) -> bool:
-    """Whether the trim was made without knowing of the decision."""
-    return decision.path not in documents.files(trim.parent)
-
-
-class Withdrawal(NamedTuple):
-    """A decision that a commit undid or reverted."""
-
-    commit: str
-    parent: str
-    decision: Decision
-    reverted: bool
-
-
-def withdrawals(history: History, documents: Documents, ledger: Ledger, commits: Sequence[str]) -> list[Withdrawal]:
-    by_path = {decision.path: decision for decision in ledger.decisions}
-    by_name = {decision.name: decision for decision in ledger.decisions}
-    found = []
-    for commit in filter(history.parents.__getitem__, commits):
-        parent = history.parents[commit][0]
-        for path, old, new in history.changes(commit):
-            if not old and path in by_path and (undone := by_name.get(by_path[path].undoes)):
-                found.append(Withdrawal(commit, parent, undone, reverted=False))
-            elif old and not new and is_decision(path) and path not in by_path:
-                with suppress(Unreadable):  # deleting a damaged one is the cure
-                    found.append(Withdrawal(commit, parent, read_decision(documents, old), reverted=True))
-    return found
-
-
-class SignOffs:
-    """A sign-off rests on the decisions before it. When one of them is withdrawn, its trim is to be reviewed again."""
-
-    def __init__(self, ledger: Ledger, history: History, documents: Documents, commits: Sequence[str]) -> None:
-        self._documents, self._signoffs = documents, ledger.signoffs
-        self._withdrawals = withdrawals(history, documents, ledger, commits)
-        self._withdrawn: dict[tuple[str, str], list[Withdrawal]] = defaultdict(list)
-        for withdrawal in self._withdrawals:
-            for target in withdrawal.decision.items:
-                self._withdrawn[target.path, target.key].append(withdrawal)
-        self._signed: dict[tuple[str, str], list[Decision]] = defaultdict(list)
-        for signoff in ledger.signoffs:
-            for trim in signoff.trims:
-                self._signed[trim.commit, trim.path].append(signoff)
-        self._rewritten = [
-            (signoff, keys)
-            for signoff in ledger.signoffs
-            if (keys := {key for t in signoff.trims if t.commit not in history.age for key in t.keys.split()})
-        ]
-
-    @property
-    def reverts(self) -> list[Withdrawal]:
-        """Those that no sign-off has seen."""
-        reverted = (withdrawal for withdrawal in self._withdrawals if withdrawal.reverted)
-        return [
-            withdrawal
-            for withdrawal in reverted
-            if not any(self._follows(signoff, [withdrawal]) for signoff in self._signoffs)
-        ]
-
-    def name(self, trim: Trim) -> bool:
-        """Whether a sign-off was of this very commit."""
-        return (trim.commit.id, trim.path) in self._signed
-
-    def cover(self, trim: Trim) -> bool:
-        """After a rebase or squash, a trim is signed off if all that it deleted was."""
-        withdrawn = [withdrawal for key in trim.keys for withdrawal in self._withdrawn.get((trim.path, key), ())]
-        if signoffs := self._signed.get((trim.commit.id, trim.path)):
-            return any(self._follows(signoff, withdrawn) for signoff in signoffs)
-        prefixes = {key[:_KEY_PREFIX] for key in trim.keys}
-        signed = [
-            keys
-            for signoff, keys in self._rewritten
-            if prefixes & keys and came_before(trim, signoff, self._documents) and self._follows(signoff, withdrawn)
-        ]
-        return not prefixes.difference(*signed)
-
-    def _follows(self, signoff: Decision, withdrawn: Sequence[Withdrawal]) -> bool:
-        return all(signoff.path not in self._documents.files(withdrawal.parent) for withdrawal in withdrawn)

@@ -3,11 +3,13 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from trimreview.review.checkout import Checkout
-from trimreview.review.findings import Finding, Reviewed, Status
-from trimreview.review.scope import Scope, SignOffs
-from trimreview.review.today import Today
-from trimreview.review.trims import Trim
+from trimreview.checkout.checkout import Checkout
+from trimreview.ledger.signoffs import SignOffs
+from trimreview.model.finding import Finding, Status
+from trimreview.model.report import Reviewed
+from trimreview.model.trim import Trim
+from trimreview.review.scope import Scope
+from trimreview.today.holdings import Today
 
 
 class SecondLook:

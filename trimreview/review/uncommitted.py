@@ -5,18 +5,20 @@ import time
 from contextlib import suppress
 from typing import NamedTuple
 
+from trimreview.checkout.checkout import Checkout
 from trimreview.errors import Unreadable
 from trimreview.git.history import Change
 from trimreview.git.trees import Files, blob_id, read_work_file, staged_files, untracked_paths
-from trimreview.review.checkout import Checkout
-from trimreview.review.findings import Finding, Reviewed
-from trimreview.review.ledger import is_decision
-from trimreview.review.pins import Pins
-from trimreview.review.status import with_statuses
-from trimreview.review.today import Today
-from trimreview.review.trims import PendingCommit, differences, own_trims
-from trimreview.review.untracked import UntrackedFiles
-from trimreview.review.verdict_store import VerdictStore
+from trimreview.history.trims import differences, own_trims
+from trimreview.history.verdict_store import VerdictStore
+from trimreview.model.decision import is_decision
+from trimreview.model.finding import Finding
+from trimreview.model.report import Reviewed
+from trimreview.model.trim import PendingCommit
+from trimreview.status.resolve import with_statuses
+from trimreview.today.holdings import Today
+from trimreview.today.pins import Pins
+from trimreview.today.untracked import UntrackedFiles
 
 _MOST_NEW_DOCUMENTS = 200
 

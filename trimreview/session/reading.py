@@ -3,34 +3,35 @@
 from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import TYPE_CHECKING
 
+from trimreview.checkout import lookups
+from trimreview.checkout.checkout import Checkout
+from trimreview.checkout.load import config_stamp, load_config
 from trimreview.config.ask import Ask
 from trimreview.config.model import Config, Role
 from trimreview.formats import is_prose_file
 from trimreview.git.history import Commit
 from trimreview.git.place import Place
 from trimreview.git.repo import Repo
+from trimreview.history.ids import ids_of, with_ids
+from trimreview.history.verdict_store import VerdictStore
+from trimreview.model.decision import Target
+from trimreview.model.finding import Finding, FindingRef
+from trimreview.model.progress import Progress, quietly
+from trimreview.model.report import Report
+from trimreview.model.trim import Trim
 from trimreview.record.document import Document
 from trimreview.record.items import Item
-from trimreview.review import lookups
 from trimreview.review.cap_usage import CapUsage, cap_usage
-from trimreview.review.checkout import Checkout
-from trimreview.review.findings import Finding, FindingRef, Report
-from trimreview.review.ids import ids_of, with_ids
-from trimreview.review.ledger import Target
-from trimreview.review.load import config_stamp, load_config
 from trimreview.review.overview import Overview, searched_files
-from trimreview.review.progress import Progress, quietly
 from trimreview.review.scanner import Scanner, checkout_for
 from trimreview.review.scope import Scope, since
-from trimreview.review.trims import Trim
 from trimreview.review.uncommitted import Pending, judge_pending, work_tree_files
-from trimreview.review.verdict_store import VerdictStore
 
 if TYPE_CHECKING:
+    from trimreview.asking.opinions import Opinions
     from trimreview.audit.audit import Audit
     from trimreview.deciding.restoration import Choice, Restoration
     from trimreview.guard.check import GuardResult
-    from trimreview.review.opinions import Opinions
 
 
 class ReadingSession:
@@ -185,7 +186,7 @@ class ReadingSession:
         return [request.text for request in requests[: settings.budget]]
 
     def _opinions_from(self, settings: Ask) -> "Opinions":
-        from trimreview.review.opinions import Opinions
+        from trimreview.asking.opinions import Opinions
 
         return Opinions(settings, self._store, self._checkout.reader)
 

@@ -5,18 +5,19 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
+from trimreview.checkout.checkout import Checkout
+from trimreview.checkout.load import named_config
 from trimreview.config.ask import Ask
 from trimreview.config.loading import CONFIG_NAME
 from trimreview.config.model import Role
 from trimreview.errors import Refused, TrimreviewError
 from trimreview.git.place import Place
-from trimreview.review.checkout import Checkout
-from trimreview.review.findings import Finding, Report
-from trimreview.review.ledger import Decision
-from trimreview.review.load import named_config
+from trimreview.ledger.seen import SeenDecisions
+from trimreview.model.decision import Decision
+from trimreview.model.finding import Finding
+from trimreview.model.report import Report
+from trimreview.model.trim import Trim
 from trimreview.review.scope import Scope
-from trimreview.review.seen import SeenDecisions
-from trimreview.review.trims import Trim
 from trimreview.session.reading import ReadingSession
 from trimreview.wording import count
 

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from dataclasses import dataclass, field
 
+from trimreview.checkout.checkout import Checkout
 from trimreview.config.caps import Cap, Use
 from trimreview.config.model import Role
 from trimreview.deciding import archiving
@@ -13,7 +14,6 @@ from trimreview.judging.classify import evictable
 from trimreview.judging.closure import section_is_closed
 from trimreview.record.document import Document
 from trimreview.record.items import Item, Shape, children
-from trimreview.review.checkout import Checkout
 from trimreview.review.uncommitted import work_tree_files
 
 

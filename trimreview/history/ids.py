@@ -13,11 +13,11 @@ from typing import NamedTuple
 
 from trimreview.errors import UnknownId
 from trimreview.git.history import History
+from trimreview.history.verdict_store import VerdictStore
+from trimreview.model.finding import Finding, FindingRef
+from trimreview.model.progress import Progress
+from trimreview.model.trim import Trim
 from trimreview.record.items import digest
-from trimreview.review.findings import Finding, FindingRef
-from trimreview.review.progress import Progress
-from trimreview.review.trims import Trim
-from trimreview.review.verdict_store import VerdictStore
 
 _FIRST_COMMITS = 100
 

@@ -5,17 +5,19 @@ from itertools import islice
 
 from trimreview.asking.evidence import Asked, Example, TrimEvidence
 from trimreview.asking.request import Request
+from trimreview.checkout.checkout import Checkout
 from trimreview.git.repo import STORE
+from trimreview.history.trims import differences
+from trimreview.history.verdict_store import VerdictStore
 from trimreview.judging.context import TrimContext
 from trimreview.judging.entry import Entry
 from trimreview.judging.index import Index
 from trimreview.judging.pointers import file_pointers
+from trimreview.ledger.ledger import decided_item, read_ledger
+from trimreview.model.decision import SETTLING
+from trimreview.model.trim import Trim
 from trimreview.record.document import Document
 from trimreview.record.items import Item
-from trimreview.review.checkout import Checkout
-from trimreview.review.ledger import SETTLING, decided_item, read_ledger
-from trimreview.review.trims import Trim, differences
-from trimreview.review.verdict_store import VerdictStore
 
 _MOST_FILES = 12  # outside the record
 _MOST_EXAMPLES = 40

@@ -6,21 +6,22 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
+from trimreview.checkout.checkout import Checkout
 from trimreview.git.trees import Files
+from trimreview.history.verdict_store import VerdictStore
 from trimreview.judging.closure import is_closed, stands_closed
 from trimreview.judging.entry import Entry
 from trimreview.judging.verdict import Evidence, Fate, Kind, Verdict
 from trimreview.judging.weakening import vanished_runs
 from trimreview.judging.words import terms
+from trimreview.ledger.ledger import decided_item
+from trimreview.ledger.signoffs import came_before
+from trimreview.model.decision import Action, Decision, Wording
+from trimreview.model.finding import Finding, Status
+from trimreview.model.trim import Trim
 from trimreview.record.document import Document
 from trimreview.record.items import Item
 from trimreview.record.restored import is_ours, without_mark
-from trimreview.review.checkout import Checkout
-from trimreview.review.findings import Finding, Status
-from trimreview.review.ledger import Action, Decision, Wording, decided_item
-from trimreview.review.scope import came_before
-from trimreview.review.trims import Trim
-from trimreview.review.verdict_store import VerdictStore
 
 _MOST_REWORDED = 0.4  # the share of an item's words that may be swapped for others
 

@@ -10,19 +10,20 @@ from trimreview.config.model import Role
 from trimreview.git.history import Change, History
 from trimreview.git.repo import STORE
 from trimreview.git.trees import Files
+from trimreview.history.cache import Cache
+from trimreview.history.documents import Documents
+from trimreview.history.file_past import FilePast
+from trimreview.history.trims import differences
+from trimreview.history.unloaded import is_unlisted, unloaded_lines
+from trimreview.history.written import added_entries
 from trimreview.judging.context import TrimContext
 from trimreview.judging.entry import Entry
 from trimreview.judging.index import Index
 from trimreview.judging.packed import PackedFile, pack
 from trimreview.judging.vocabulary import Vocabulary
 from trimreview.judging.words import Terms, vocabulary
+from trimreview.model.trim import Trim
 from trimreview.record.document import Document, line_hashes
-from trimreview.review.cache import Cache
-from trimreview.review.documents import Documents
-from trimreview.review.file_past import FilePast
-from trimreview.review.ledger import decisions_among, keys_edited
-from trimreview.review.trims import Trim, differences
-from trimreview.review.unloaded import is_unlisted, unloaded_lines
 
 _EARLIER_COMMITS = 30
 _MOST_PATHS = 300
@@ -140,18 +141,6 @@ class ContextBuilder:
 
     def _words(self, _: str, blob: str) -> list[str] | None:
         return list(vocabulary(self.documents.text_if_readable(blob))) or None
-
-
-def added_entries(documents: Documents, changes: Collection[Change]) -> list[Entry]:
-    """The items that these changes wrote into the record, but for those only respelt, and our own."""
-    added, decisions = [], decisions_among(changes)
-    for path, old, new in changes:
-        role = documents.config.role(path)
-        if role and role is not Role.SUMMARIES and new and (after := documents.readable(path, new)):
-            before = documents.readable(path, old) or Document.empty(path)
-            respelt = {item.key for item in before.missing_from(after)} | keys_edited(documents, decisions, path).wrote
-            added += [Entry(path, role, item) for item in after.missing_from(before) if item.key not in respelt]
-    return added
 
 
 def _commits_since_last_change(history: History, trim: Trim) -> list[str]:

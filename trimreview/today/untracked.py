@@ -5,18 +5,18 @@ from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
+from trimreview.checkout.checkout import Checkout
 from trimreview.config.model import Role
 from trimreview.encoding import decode
 from trimreview.errors import Unreadable
 from trimreview.formats import is_prose_file, read_document
 from trimreview.git.trees import read_file, read_work_file, untracked_paths
+from trimreview.history.documents import Documents
 from trimreview.judging.index import Index
 from trimreview.judging.recovery import find_recovery
+from trimreview.model.finding import Finding
 from trimreview.record.document import Document
 from trimreview.record.items import fold
-from trimreview.review.checkout import Checkout
-from trimreview.review.documents import Documents
-from trimreview.review.findings import Finding
 
 _MOST_UNTRACKED_FILES = 200
 

@@ -7,15 +7,15 @@ from typing import NamedTuple
 
 from trimreview.git.history import History
 from trimreview.git.repo import OUR_SUBJECT
+from trimreview.history.documents import Documents
+from trimreview.history.written import added_entries
 from trimreview.judging.cues import Reader
 from trimreview.judging.entry import Entry
 from trimreview.judging.index import Index
 from trimreview.judging.recovery import find_recovery
+from trimreview.model.decision import is_decision
+from trimreview.model.finding import Finding
 from trimreview.record.items import Item, Shape, content_key
-from trimreview.review.contexts import added_entries
-from trimreview.review.documents import Documents
-from trimreview.review.findings import Finding
-from trimreview.review.ledger import is_decision
 
 _PASSAGE = attrgetter("path", "item.key", "item.headings")
 

@@ -6,8 +6,8 @@ from functools import cached_property
 from itertools import chain
 
 from trimreview.git.history import Change
+from trimreview.history.documents import Documents
 from trimreview.record.document import Document
-from trimreview.review.documents import Documents
 
 _LEAST_OVERLAP = 0.3
 _MOST_HOLDERS = 20  # an item that more new files hold, such as a title, suggests none of them

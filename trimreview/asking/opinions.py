@@ -6,16 +6,17 @@ from dataclasses import replace
 from trimreview.asking.asker import Asker
 from trimreview.asking.opinion import combined
 from trimreview.asking.request import Request
+from trimreview.asking.requests import requests_for
+from trimreview.checkout.checkout import Checkout
 from trimreview.config.ask import Ask
+from trimreview.history.cache import cache_folder
+from trimreview.history.verdict_store import VerdictStore
 from trimreview.judging.cues import Cue, Reader
 from trimreview.judging.verdict import Opinion
-from trimreview.review.cache import cache_folder
-from trimreview.review.checkout import Checkout
-from trimreview.review.findings import Finding, OpinionCount, Report, Reviewed, Status
-from trimreview.review.progress import Progress
-from trimreview.review.requests import requests_for
-from trimreview.review.trims import TrimRef
-from trimreview.review.verdict_store import VerdictStore
+from trimreview.model.finding import Finding, Status
+from trimreview.model.progress import Progress
+from trimreview.model.report import OpinionCount, Report, Reviewed
+from trimreview.model.trim import TrimRef
 
 
 class Opinions:

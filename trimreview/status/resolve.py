@@ -4,16 +4,17 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from trimreview.checkout.checkout import Checkout
 from trimreview.judging.entry import Entry
 from trimreview.judging.index import Index
 from trimreview.judging.verdict import Fate
 from trimreview.judging.words import terms
-from trimreview.review.checkout import Checkout
-from trimreview.review.findings import Finding, FindingRef, Reviewed, Status
-from trimreview.review.ledger import Action, Decision
+from trimreview.ledger.signoffs import came_before
+from trimreview.model.decision import Action, Decision
+from trimreview.model.finding import Finding, FindingRef, Status
+from trimreview.model.report import Reviewed
 from trimreview.review.postponed import Postponed
-from trimreview.review.scope import came_before
-from trimreview.review.today import Today, only_copy
+from trimreview.today.holdings import Today, only_copy
 
 FindCopy = Callable[[Finding], str | None]  # the path of a file outside git that holds an item
 

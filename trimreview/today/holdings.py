@@ -2,16 +2,16 @@
 
 from functools import cached_property
 
+from trimreview.checkout.checkout import Checkout
 from trimreview.config.model import Role
 from trimreview.git.repo import STORE
 from trimreview.judging.index import Index
 from trimreview.judging.recovery import find_recovery
 from trimreview.judging.verdict import Evidence, Fate, Kind
 from trimreview.judging.words import terms
+from trimreview.model.decision import Action, Decision, Watch
+from trimreview.model.finding import Finding, Status
 from trimreview.record.document import Document
-from trimreview.review.checkout import Checkout
-from trimreview.review.findings import Finding, Status
-from trimreview.review.ledger import Action, Decision, Watch
 
 _SAME_COPY = 0.7  # the share of its words that a copy keeps through an edit
 

@@ -3,169 +3,19 @@
 import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field, fields, is_dataclass
-from datetime import datetime
-from enum import StrEnum
+from dataclasses import dataclass, fields, is_dataclass
 from functools import cached_property, lru_cache
 from types import UnionType
 from typing import Any, NamedTuple, get_args, get_origin
 
 from trimreview.errors import Unreadable
 from trimreview.git.history import Change
-from trimreview.git.repo import STORE
 from trimreview.git.trees import Files
+from trimreview.history.documents import Documents
+from trimreview.model.decision import SETTLING, Action, Decision, FileEdit, Start, Target, _format_of, is_decision
 from trimreview.record.items import Item
-from trimreview.review.documents import Documents
-from trimreview.wording import count
 
-FOLDER = f"{STORE}/decisions/"
 _OFTEN = 3  # stale marks in one section
-
-
-class Action(StrEnum):
-    RESTORE = "restore"
-    STALE = "stale"
-    CLOSE = "close"
-    SIGNOFF = "signoff"
-    UNDO = "undo"
-    LATER = "later"
-    PIN = "pin"
-
-
-SETTLING = (Action.RESTORE, Action.STALE, Action.CLOSE)
-_VERBS = {
-    Action.RESTORE: "restored",
-    Action.STALE: "marked stale",
-    Action.CLOSE: "closed",
-    Action.LATER: "kept for later",
-    Action.PIN: "pinned",
-}
-
-
-@dataclass(frozen=True)
-class Target:
-    """An item that was decided. The commit is only a hint, since a rebase changes it."""
-
-    key: str
-    commit: str
-    path: str
-    seat: str
-    kind: str
-    section: str = field(default="", compare=False)  # a hash of its heading
-
-
-@dataclass(frozen=True)
-class Wording:
-    """One version of an item, and the file that held it."""
-
-    path: str
-    key: str
-
-
-@dataclass(frozen=True)
-class Hunk:
-    """Lines that a decision replaced, as hashes: enough to find them again and take the change back."""
-
-    line: int  # from 0, in the file as the decision left it
-    above: str
-    removed: tuple[str, ...]
-    added: tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class FileEdit:
-    path: str
-    created: bool
-    wrote: tuple[str, ...]  # item keys
-    dropped: tuple[str, ...]
-    hunks: tuple[Hunk, ...]
-
-
-@dataclass(frozen=True)
-class SignedTrim:
-    commit: str
-    path: str
-    keys: str  # the first characters of each item key, by which the trim is known after a rebase
-
-
-@dataclass(frozen=True)
-class Watch:
-    """An item that was safe at a sign-off only for now. While its proof stands, it needs no second look."""
-
-    key: str
-    commit: str
-    path: str
-    proof: str = ""  # a commit that must stay in the history
-    copy_path: str = ""
-    copy_key: str = ""
-
-
-@dataclass(frozen=True)
-class Start:
-    """Where a review began: after these commits or, once a rebase has replaced them, at this time."""
-
-    after: tuple[str, ...]
-    time: int
-
-
-@dataclass(frozen=True)
-class Decision:
-    action: Action
-    name: str = ""
-    sequence: int = 0
-    time: str = ""
-    by: str = ""
-    items: tuple[Target, ...] = ()  # for a sign-off, those that it waives
-    edits: tuple[FileEdit, ...] = ()
-    evidence: str = ""
-    trims: tuple[SignedTrim, ...] = ()
-    began: Start | None = None
-    undoes: str = ""
-    watched: tuple[Watch, ...] = ()
-    config: str = ""  # the blob of the config that was committed at a sign-off, or "none"
-    accepted: tuple[str, ...] = ()  # changes that narrowed the config
-    unread: tuple[str, ...] = ()  # the blobs of old versions that could not be read
-    pinned: tuple[Wording, ...] = ()  # the items as a restore wrote them, or as a pin found them
-
-    @property
-    def path(self) -> str:
-        return f"{FOLDER}{self.name}.json"
-
-    @property
-    def seconds(self) -> float:
-        """A file that gives no time counts as made just now."""
-        try:
-            return datetime.fromisoformat(self.time).timestamp()
-        except ValueError:
-            return datetime.now().timestamp()
-
-    @property
-    def who(self) -> str:
-        return self.by.partition(" <")[0]
-
-    @property
-    def when(self) -> str:
-        return datetime.fromtimestamp(self.seconds).strftime("%a %d %b %Y %H:%M")
-
-    @property
-    def what(self) -> str:
-        if self.action is Action.UNDO:
-            return f"undid {self.undoes}"
-        if self.action is Action.SIGNOFF:
-            waived = f", waiving {count(len(self.items), 'flag')}" if self.items else ""
-            return f"signed off {count(len(self.trims), 'trim')}{waived}"
-        verb = _VERBS[self.action]
-        sources = ", ".join(dict.fromkeys(f"{target.path} at {target.commit[:7]}" for target in self.items))
-        return f"{verb} {count(len(self.items), 'item')} from {sources}" + (
-            f": {self.evidence}" if self.evidence else ""
-        )
-
-    def __str__(self) -> str:
-        return f"{self.when}: {self.by} {self.what}"
-
-    def as_json(self) -> str:
-        stated = {name: value for name, value in asdict(self).items() if value}
-        return json.dumps({"version": _format_of(self.action), **stated}, indent=1) + "\n"
 
 
 @dataclass(frozen=True)
@@ -209,15 +59,6 @@ class Ledger:
             sections[decision.action].update({target.section for target in decision.items if target.section})
         often = (section for section, times in sections[Action.STALE].items() if times >= _OFTEN)
         return frozenset(often).difference(sections[Action.RESTORE])
-
-
-def _format_of(action: object) -> int:
-    """Release 0.1.0 reads the older actions, and asks for an upgrade when it meets the others."""
-    return 2 if action in (Action.LATER, Action.PIN) else 1
-
-
-def is_decision(path: str) -> bool:
-    return path.startswith(FOLDER) and path.endswith(".json")
 
 
 def read_ledger(documents: Documents, files: Files) -> Ledger:

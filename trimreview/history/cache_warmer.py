@@ -17,8 +17,8 @@ from typing import Self
 from trimreview.config.model import Config, Seat
 from trimreview.git.history import History
 from trimreview.git.repo import Repo
-from trimreview.review.documents import Documents
-from trimreview.review.verdict_store import VerdictStore
+from trimreview.history.documents import Documents
+from trimreview.history.verdict_store import VerdictStore
 
 _SAMPLE = 20  # trims that the cache did not have
 _WORTH_IT = 150  # trims still to judge, going by that sample

@@ -5,9 +5,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from trimreview.git.history import History
+from trimreview.model.trim import Trim
 from trimreview.record.document import line_hashes
 from trimreview.record.items import Item
-from trimreview.review.trims import Trim
 
 _MOST_COMMITS = 100
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from trimreview.checkout.load import detected_seats
 from trimreview.config.loading import CONFIG_NAME, read_config
 from trimreview.config.model import Config, Role
 from trimreview.config.narrowing import Narrowing, judged_less, wider
@@ -14,9 +15,9 @@ from trimreview.formats import is_prose_file
 from trimreview.git.history import History
 from trimreview.git.repo import Repo
 from trimreview.git.trees import paths_in
+from trimreview.ledger.ledger import Ledger
+from trimreview.model.decision import Decision
 from trimreview.record.items import digest
-from trimreview.review.ledger import Decision, Ledger
-from trimreview.review.load import detected_seats
 from trimreview.wording import first_few
 
 _BLOB = re.compile(r"[0-9a-f]{40,64}")

@@ -4,16 +4,17 @@ from collections.abc import Iterator
 
 from rapidfuzz import fuzz
 
+from trimreview.checkout.checkout import Checkout
 from trimreview.config.model import Role
 from trimreview.git.history import Commit
+from trimreview.history.renames import Renames
 from trimreview.judging.verdict import Evidence
 from trimreview.judging.words import terms
+from trimreview.ledger.ledger import decided_item
+from trimreview.model.decision import Target
 from trimreview.record.document import Document
 from trimreview.record.items import Item, fold
-from trimreview.review.checkout import Checkout
-from trimreview.review.ledger import Target, decided_item
-from trimreview.review.renames import Renames
-from trimreview.review.untracked import outside_memory
+from trimreview.today.untracked import outside_memory
 
 _REWORDED = 80  # how alike two wordings of one item are, at least
 _MOST_HITS = 200

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 
 from platformdirs import user_state_path
 
+from trimreview.checkout.checkout import Checkout
+from trimreview.model.decision import Decision
 from trimreview.record.items import digest
-from trimreview.review.checkout import Checkout
-from trimreview.review.ledger import Decision
 
 _log = logging.getLogger(__name__)
 _FIRST_LOOK = 7 * 24 * 3600  # seconds: how far back to list, before there has been any review here

@@ -1,58 +1,21 @@
 """Find the trims in a commit: which live files lost or reworded which items."""
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice, product
-from typing import NamedTuple
 
-from trimreview.config.model import Role
 from trimreview.git.history import Change, Commit, History
 from trimreview.git.trees import Files
+from trimreview.history.documents import Documents
+from trimreview.history.renames import Renames
+from trimreview.history.unloaded import stopped_loading
 from trimreview.judging.words import Terms, terms
+from trimreview.ledger.ledger import decisions_among, keys_edited
+from trimreview.model.trim import Trim
 from trimreview.record.document import Document
 from trimreview.record.items import Item
-from trimreview.review.documents import Documents
-from trimreview.review.ledger import decisions_among, keys_edited
-from trimreview.review.renames import Renames
-from trimreview.review.unloaded import stopped_loading
 
 _MOST_COMPARED = 300  # items of each side of a merge
-
-
-class TrimRef(NamedTuple):
-    commit: str
-    path: str
-    parent: str
-    place: str
-
-
-@dataclass(frozen=True, slots=True)
-class PendingCommit(Commit):
-    """The commit that the work tree or the index would make. Its id is only a name."""
-
-
-@dataclass(frozen=True, slots=True)
-class Trim:
-    """One commit's change to one live file, in which something was deleted or reworded."""
-
-    commit: Commit
-    seat: str
-    role: Role
-    path: str  # before the trim
-    new_path: str  # differs after a rename
-    old: str  # blob ids
-    new: str | None
-    parent: str  # the commit that `old` is from
-    keys: tuple[str, ...]  # of the items that it deleted or changed
-    place: str  # its key. Two clones may have the same commit.
-
-    @property
-    def ref(self) -> TrimRef:
-        return TrimRef(self.commit.id, self.path, self.parent, self.place)
-
-    @property
-    def is_committed(self) -> bool:
-        return not isinstance(self.commit, PendingCommit)
 
 
 def differences(old: Files, new: Files) -> list[Change]:

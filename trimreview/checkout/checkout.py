@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+from trimreview.checkout.accepted_config import with_unaccepted_narrowings_undone
+from trimreview.checkout.load import load_config, named_config
 from trimreview.config.detection.files import is_text
 from trimreview.config.loading import CONFIG_NAME
 from trimreview.config.model import Config
@@ -10,12 +12,10 @@ from trimreview.git.history import History
 from trimreview.git.place import Place
 from trimreview.git.repo import STORE, Repo
 from trimreview.git.trees import Files
+from trimreview.history.documents import Documents
 from trimreview.judging.cues import Reader
+from trimreview.ledger.ledger import Ledger, read_ledger
 from trimreview.record.document import Document
-from trimreview.review.config_history import with_unaccepted_narrowings_undone
-from trimreview.review.documents import Documents
-from trimreview.review.ledger import Ledger, read_ledger
-from trimreview.review.load import load_config, named_config
 
 
 @dataclass(frozen=True)

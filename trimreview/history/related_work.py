@@ -8,11 +8,11 @@ from typing import NamedTuple
 from trimreview.errors import Unreadable
 from trimreview.git.history import Change, Commit, History
 from trimreview.git.repo import STORE
+from trimreview.history.documents import Documents
+from trimreview.history.file_past import FilePast
 from trimreview.judging.matching import Match
 from trimreview.judging.verdict import RelatedCommit
 from trimreview.judging.words import Terms, terms
-from trimreview.review.documents import Documents
-from trimreview.review.file_past import FilePast
 
 _IDENTIFIER = re.compile(r"(?a)\b(?:[A-Za-z]\w*_\w+|[A-Za-z][a-z0-9]+[A-Z]\w+|\w{4,}(?=\(\)))|(?<=`)--\w[\w-]{3,}")
 _LEAST_SHARE = 0.25  # of the item's weight

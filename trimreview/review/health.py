@@ -2,12 +2,12 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
+from trimreview.checkout.checkout import Checkout
 from trimreview.config.model import LIVE_ROLES
 from trimreview.git.trees import Files, paths_in
+from trimreview.ledger.signoffs import Withdrawal
 from trimreview.record.items import Shape
 from trimreview.review.beads import import_warnings
-from trimreview.review.checkout import Checkout
-from trimreview.review.scope import Withdrawal
 from trimreview.wording import count, one_line
 
 _MOST_NAMED = 30  # entries of one file

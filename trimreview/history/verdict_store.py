@@ -7,17 +7,18 @@ from typing import Any
 from trimreview.config.model import Role
 from trimreview.git.history import Commit, History
 from trimreview.git.trees import Files
+from trimreview.history.cache import Cache
+from trimreview.history.contexts import ContextBuilder
+from trimreview.history.documents import Documents
+from trimreview.history.recoveries import LaterWriting, Recovered
+from trimreview.history.related_work import RelatedWork
+from trimreview.history.trims import deleted_items, trims_of
 from trimreview.judging.judge import Judge
 from trimreview.judging.sections import judge_items
 from trimreview.judging.verdict import Evidence, Fate, Kind, RelatedCommit, Verdict
+from trimreview.model.finding import Finding, Status
+from trimreview.model.trim import Trim, TrimRef
 from trimreview.record.items import Item, as_item
-from trimreview.review.cache import Cache
-from trimreview.review.contexts import ContextBuilder
-from trimreview.review.documents import Documents
-from trimreview.review.findings import Finding, Status
-from trimreview.review.recoveries import LaterWriting, Recovered
-from trimreview.review.related_work import RelatedWork
-from trimreview.review.trims import Trim, TrimRef, deleted_items, trims_of
 
 Revise = Callable[[Sequence[Finding]], list[Finding]]
 

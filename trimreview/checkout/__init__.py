@@ -1,0 +1,1 @@
+"""One place at one head, with the config that holds there."""

@@ -1,0 +1,1 @@
+"""The decisions in force, and which trims each applies to."""

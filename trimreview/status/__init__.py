@@ -1,0 +1,1 @@
+"""Derive each finding's status from its verdict and today's facts."""

@@ -1,0 +1,1 @@
+"""Gather the facts that a status depends on."""
