@@ -9,39 +9,31 @@ from trimreview.errors import Refused, Unreadable
 
 _LINE_END = re.compile(r"((?<!\r)\r*\n|\r)")  # the look-behind keeps a long run of returns linear
 _BINARY = re.compile(r"[\0-\x06]")
-_WINDOWS = "".join(bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(256))
+_NOT_TEXT = "it is binary, or in a damaged encoding. Save it as UTF-8 text, or leave it out of the config"
 _BIG_ENDIAN = (codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 
 
-def _as_windows(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeDecodeError)
-    return _WINDOWS[error.object[error.start]], error.start + 1
-
-
-# A stray byte reads as the one character that it is in Windows-1252, and changes no other.
-codecs.register_error("as_windows", _as_windows)
-
-
 def decode(data: bytes) -> str:
-    """The file's text, with every line end as a line feed."""
-    text = data.decode(detect_encoding(data), "as_windows")
+    """The file's text, with every line end as a line feed. A byte that is not UTF-8 is carried through unchanged."""
+    try:
+        text = data.decode(detect_encoding(data), "surrogateescape")
+    except UnicodeError as error:
+        raise Unreadable(_NOT_TEXT) from error
     if b"\0" in data and _BINARY.search(text):
-        raise Unreadable("it is binary, or in a damaged encoding. Save it as UTF-8 text, or leave it out of the config")
+        raise Unreadable(_NOT_TEXT)
     return _LINE_END.sub("\n", text) if "\r" in text else text
 
 
 def encode_like(original: bytes, text: str) -> bytes:
     """Save `text`, an edit of `decode(original)`, as the original was saved.
 
-    Lines that did not change keep their own bytes and line ends, and new ones take the commonest end.
+    Lines that did not change keep their own line ends, and new ones take the commonest end.
     """
     encoding, lines = detect_encoding(original), _LINE_END.split(text)[::2]
     with suppress(Unreadable, UnicodeError):
         old_lines, exact = decode(original).split("\n"), _LINE_END.split(original.decode(encoding, "surrogateescape"))
-        kept, is_windows = _kept(old_lines, lines), encoding == "utf-8" and _is_windows(original)
-        saved = [exact[2 * kept[at]] if at in kept else _spelt(line, is_windows) for at, line in enumerate(lines)]
         ends = _line_ends(lines, _kept(old_lines[:-1], lines[:-1]), exact[1::2])
-        whole = "".join(map(str.__add__, saved, ends))
+        whole = "".join(map(str.__add__, lines, ends))
         if original.startswith(_BIG_ENDIAN):  # left to itself, Python would write this machine's byte order
             data = f"\ufeff{whole}".encode(f"{encoding}-be")
         else:
@@ -49,20 +41,6 @@ def encode_like(original: bytes, text: str) -> bytes:
         if decode(data) == "\n".join(lines):
             return data
     raise Refused("the new text would not read back as it was written. Take out its unusual characters")
-
-
-def _is_windows(data: bytes) -> bool:
-    """Whether it has accents, and none is in UTF-8. A character that is cut short at the very end does not count."""
-    text, _ = codecs.utf_8_decode(data, "surrogateescape", False)
-    return not text.isascii() and text.encode(errors="ignore").isascii()
-
-
-def _spelt(line: str, is_windows: bool) -> str:
-    if not is_windows:
-        return line
-    if foreign := next((character for character in line if character not in _WINDOWS), None):
-        raise Refused(f"it is saved as cp1252, which cannot hold {foreign!r}. Edit the text, or save the file as UTF-8")
-    return bytes(map(_WINDOWS.index, line)).decode("ascii", "surrogateescape")
 
 
 def _kept(old: list[str], new: list[str]) -> dict[int, int]:

@@ -5,7 +5,7 @@ from datetime import datetime
 
 _BIDI = (0x061C, 0x200E, 0x200F, *range(0x202A, 0x202F), *range(0x2066, 0x206A))
 _INVISIBLE = (*range(0x80, 0xA0), 0x200B, 0x2028, 0x2029, 0xFEFF, *range(0xE0000, 0xE0080))
-_SURROGATES = range(0xD800, 0xE000)  # what is left of a path that is not UTF-8
+_SURROGATES = range(0xD800, 0xE000)  # what is left of a path or a byte that is not UTF-8
 _VISIBLE = {
     **{code: 0x2400 + code for code in range(0x20) if chr(code) not in "\t\n"},
     0x7F: 0x2421,

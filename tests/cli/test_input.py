@@ -54,10 +54,34 @@ def test_another_form_gives_the_same_flags(work, capsys, form):
 
 
 def test_a_change_of_line_ends_or_encoding_is_no_trim(work, capsys):
-    for save in (str, *SAVED.values()):
+    for save in (str, *(save for form, save in SAVED.items() if form != "latin-1")):
         work.commit({"HANDOFF.md": save(WHOLE)})
     status, report = scan(work, capsys)
     assert (status, report["trims"]) == (0, [])
+
+
+def test_saving_as_latin_1_loses_nothing_and_is_named(work, capsys):
+    work.commit({"HANDOFF.md": WHOLE})
+    work.commit({"HANDOFF.md": WHOLE.encode("latin-1")})
+    status, report = scan(work, capsys)
+    assert status == 0
+    assert any(warning.startswith("HANDOFF.md:") and "not UTF-8" in warning for warning in report["warnings"])
+
+
+@pytest.mark.parametrize(
+    ("path", "layout"),
+    [("HANDOFF.md", b"# Next\n\n- Call Ann.\n%s"), ("HANDOFF.yaml", b"next:\n- Call Ann.\n%s")],
+)
+def test_a_byte_that_is_not_utf8_is_restored_as_it_was(work, capsys, path, layout):
+    whole = layout % b"- Promised Zo\xeb the caf\xe9 figures by Friday.\n"
+    seat = f'[[seat]]\nname = "a"\nhandoff = ["{path}"]\ncaps.handoff.bytes = 900\n'
+    work.commit({path: whole, ".trimreview.toml": seat})
+    work.commit({path: layout % b""})
+    (item,) = scan(work, capsys)[1]["trims"][0]["items"]
+    assert run(["-C", str(work.root), "scan"]) == 1
+    assert "caf\ufffd figures" in capsys.readouterr().out
+    assert run(["-C", str(work.root), "restore", item["id"]]) == 0
+    assert (work.root / path).read_bytes().startswith(whole.rstrip())
 
 
 def test_retyping_a_file_raises_no_flag(work, capsys):

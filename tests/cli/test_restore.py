@@ -78,10 +78,10 @@ def test_an_id_that_was_dropped_is_not_given_out_again(work):
     assert f"- [ ] T-3 {PROMISE}" in work.read("TASKS.md")
 
 
-@pytest.mark.parametrize("memory", ["none", "symlink", "latin-1", "instructions"])
+@pytest.mark.parametrize("memory", ["none", "symlink", "instructions"])
 def test_with_no_safe_destination_it_goes_back_in_place(work, memory):
     lesson = LESSON.replace("orders", "注文")
-    files = {"latin-1": {"MEMORY.md": "- Café is shut.\n".encode("latin-1")}, "instructions": {"CLAUDE.md": "- Hi\n"}}
+    files = {"instructions": {"CLAUDE.md": "- Hi\n"}}
     if memory == "symlink":
         work.write({"other.txt": "- Hi\n"})
         (work.root / "MEMORY.md").symlink_to("other.txt")

@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 
 from trimreview.encoding import decode, encode_like
 from trimreview.errors import Refused, Unreadable
+from trimreview.record.items import content_key
 
 SAVED_AS = [
     (b"", "utf-8"),
     (codecs.BOM_UTF8, "utf-8"),
-    (b"", "cp1252"),
     (b"", "utf-16-le"),
     (b"", "utf-16-be"),
     (codecs.BOM_UTF16_LE, "utf-16-le"),
@@ -39,7 +39,7 @@ def test_old_lines_keep_their_ends_and_new_ones_take_the_commonest():
     assert encode_like(b"a\r\nb\nc\r\n", "a\nb\nnew\nc\n") == b"a\r\nb\nnew\r\nc\r\n"
 
 
-def test_bytes_that_windows_1252_lacks_are_kept():
+def test_bytes_that_are_not_utf8_are_kept():
     assert encode_like(b"\x81\xe9\n", decode(b"\x81\xe9\n") + "x\n") == b"\x81\xe9\nx\n"
 
 
@@ -47,7 +47,7 @@ def test_pasted_line_ends_become_the_files_own():
     assert encode_like(b"a\n", "a\nb\r\nc\r\n") == b"a\nb\nc\n"
 
 
-@pytest.mark.parametrize(("original", "text"), [(b"caf\xe9\n", "→\n"), (b"a\n", "a\0\n"), (b"a\n", "\udce9")])
+@pytest.mark.parametrize(("original", "text"), [(b"a\n", "a\0\n"), ("a\n".encode("utf-16"), "\udce9")])
 def test_text_that_the_file_cannot_hold_is_refused(original, text):
     with pytest.raises(Refused):
         encode_like(original, text)
@@ -63,15 +63,16 @@ def test_a_long_run_of_returns_is_as_many_lines():
     assert decode(b"\r" * 300_000) == "\n" * 300_000
 
 
-@pytest.mark.parametrize(("stray", "shown"), [(b"caf\xe9\n", "café\n"), (b"green \xe2\x80", "green â€")])
+@pytest.mark.parametrize(("stray", "shown"), [(b"caf\xe9\n", "caf\udce9\n"), (b"green \xe2\x80", "green \udce2\udc80")])
 def test_a_stray_byte_changes_no_other_line_and_survives_a_write(stray, shown):
     original = "Jürgen 注文\n".encode() + stray
     assert decode(original) == f"Jürgen 注文\n{shown}"
     assert encode_like(original, f"Zoë →\n{decode(original)}") == "Zoë →\n".encode() + original
 
 
-def test_a_character_cut_short_does_not_make_a_plain_file_windows_1252():
-    assert encode_like(b"a\nb \xe2\x80", "é\na\nb â€") == "é\n".encode() + b"a\nb \xe2\x80"
+def test_an_item_with_such_a_byte_keeps_the_key_that_decisions_stored():
+    assert content_key(decode(b"Call the caf\xe9")) == content_key("Call the café")
+    assert content_key(decode("Долг".encode("cp1251"))) != content_key(decode("Цель".encode("cp1251")))
 
 
 @given(st.binary(max_size=40) | files)

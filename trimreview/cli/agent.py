@@ -110,7 +110,7 @@ def brief(invocation: Invocation, seat: str | None, hook: str | None) -> int:
     for problem in problems:
         click.echo(visible(f"trimreview: {problem}"), err=True)
     if event and text:
-        click.echo(json.dumps(event.context(text), ensure_ascii=False).encode())
+        click.echo(json.dumps(event.context(text), ensure_ascii=False).encode(errors="replace"))
     elif not event and (text or not problems):
         click.echo(text or "Nothing that the operator restored is still open.")
     return exit_status(bool(problems), False)

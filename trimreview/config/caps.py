@@ -68,7 +68,7 @@ class Cap:
         """How many of these lines fit in a share of the cap."""
         size = chars = 0
         for count, line in enumerate(lines):
-            size, chars = size + len(line.encode()) + 1, chars + len(line) + 1
+            size, chars = size + len(line.encode(errors="replace")) + 1, chars + len(line) + 1
             taken = ((count + 1, self.lines), (size, self.bytes), (chars, self.chars))
             if any(limit and used > limit * share for used, limit in taken):
                 return count
@@ -94,7 +94,7 @@ def measure(document: Document, unit: Unit) -> int:
         case "width":
             return max(map(len, document.lines), default=0)
         case "bytes":
-            return len(document.text.encode())
+            return len(document.text.encode(errors="replace"))
         case "chars":
             return len(document.text)
         case "entries":

@@ -100,7 +100,7 @@ def edit_user_config(change: Callable[[Any], object]) -> Path:
     file.parent.mkdir(parents=True, exist_ok=True)
     draft = file.with_name(f"{file.name}.{os.getpid()}")
     draft.touch(file.stat().st_mode if file.exists() else 0o600)
-    draft.write_text(tomlkit.dumps(document), encoding="utf-8")
+    draft.write_text(tomlkit.dumps(document), encoding="utf-8", errors="surrogateescape")
     draft.replace(file)
     return user_config()
 

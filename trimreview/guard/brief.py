@@ -32,7 +32,7 @@ def brief(checkout: Checkout, store: VerdictStore, seat: str | None) -> str:
     )
     lines, shown, room = list(dict.fromkeys(found)), [], _MOST_BYTES
     for line in lines:
-        if (room := room - len(line.encode()) - sum(map(line.count, '"\\')) - 2) >= 0:
+        if (room := room - len(line.encode(errors="replace")) - sum(map(line.count, '"\\')) - 2) >= 0:
             shown.append(line)
     more = [f"And {len(lines) - len(shown)} more, marked “restored by the operator”."] if room < 0 else []
     return "\n".join([_OPENING, *shown, *more]) if lines else ""

@@ -21,6 +21,7 @@ _TICKET = re.compile(
     r"|(?<![&#])#\d{1,6}\b",
     re.ASCII,
 )
+STRAY_BYTE = re.compile(r"[\udc80-\udcff]")  # one that is not UTF-8, as `decode` carries it
 _MAY_HAVE_A_TICKET = re.compile(r"[-#][a-z]{0,5}\d")  # quick to look for
 
 
@@ -72,7 +73,14 @@ def as_item(fields: Sequence[Any]) -> Item:
 
 def fold(text: str) -> str:
     """Text in the one form that all comparisons use."""
-    return text.lower() if text.isascii() else unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
+    if text.isascii():
+        return text.lower()
+    return unicodedata.normalize("NFKC", STRAY_BYTE.sub(_stand_in, text)).casefold().replace("’", "'")
+
+
+def _stand_in(byte: re.Match[str]) -> str:
+    """Words that differ only in such bytes must differ. Decisions store hashes of these letters, so they are fixed."""
+    return byte[0].encode(errors="surrogateescape").decode("cp1252", "replace")
 
 
 def digest(text: str, length: int = 16) -> str:

@@ -6,7 +6,7 @@ from trimreview.checkout.checkout import Checkout
 from trimreview.config.model import LIVE_ROLES
 from trimreview.git.trees import Files, paths_in
 from trimreview.ledger.signoffs import Withdrawal
-from trimreview.record.items import Shape
+from trimreview.record.items import STRAY_BYTE, Shape
 from trimreview.review.beads import import_warnings
 from trimreview.wording import count, one_line
 
@@ -45,7 +45,16 @@ def record_warnings(checkout: Checkout, reverts: Sequence[Withdrawal]) -> Iterat
     if checkout.history.head and not any(map(config.is_live, checkout.files)):
         patterns = (pattern for seat in config.seats for role in LIVE_ROLES for pattern in seat.patterns.get(role, ()))
         yield f"No committed file matches the record's patterns ({', '.join(patterns)})."
+    yield from _not_utf8(checkout)
     yield from entries_past_caps(checkout, checkout.files)
+
+
+def _not_utf8(checkout: Checkout) -> Iterator[str]:
+    for path in filter(checkout.config.is_live, checkout.files):
+        text = checkout.documents.text_if_readable(checkout.files[path])
+        if byte := STRAY_BYTE.search(text):
+            line = text.count("\n", 0, byte.start()) + 1
+            yield f"{path}:{line} has a byte that is not UTF-8. It is kept, but not shown. Save the file as UTF-8."
 
 
 def _links_that_leave(checkout: Checkout) -> Iterator[str]:

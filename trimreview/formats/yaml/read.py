@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from trimreview.errors import Refused
 from trimreview.formats.json.read import TEXT_FIELDS, describe_value, held_apart, is_phrase
 from trimreview.record.document import Blocks
-from trimreview.record.items import Block, Item, Shape, content_key
+from trimreview.record.items import STRAY_BYTE, Block, Item, Shape, content_key
 
 if TYPE_CHECKING:
     from yaml import Node
@@ -28,7 +28,8 @@ class Member(NamedTuple):
 
     @property
     def keys(self) -> tuple[str, ...]:
-        return (*(self.parent.keys if self.parent else ()), *([] if self.key is None else [self.key]))
+        above = self.parent.keys if self.parent else ()
+        return above if self.key is None else (*above, self.key)
 
     @property
     def form(self) -> str:
@@ -59,6 +60,7 @@ def roots(name: str, text: str) -> list[Member]:
     """One for each document of the file."""
     import yaml
 
+    text = STRAY_BYTE.sub("\ufffd", text)  # PyYAML refuses them; every character keeps its place
     try:
         if any(isinstance(token, yaml.AliasToken) for token in yaml.scan(text)):
             raise yaml.YAMLError("it has aliases, so an edit in one place would change another")
@@ -72,8 +74,10 @@ def members(text: str, holder: Member) -> list[Member]:
     node = holder.node
     if _form(node) == "mapping":
         return [Member(value, str(k.value), k.start_mark.index, _end(text, value), holder) for k, value in node.value]
+    if _form(node) != "sequence":
+        return []
     found = []
-    for value in node.value if _form(node) == "sequence" else ():
+    for value in node.value:
         begin = value.start_mark.index
         opening = text.rfind("-", 0, begin) if holder.is_block else begin
         found.append(Member(value, None, opening, _end(text, value), holder))
