@@ -154,8 +154,9 @@ class _Walk:
             return  # as in `git log -p`
         deleted = [line for line in _deleted(before.lines, after.lines) if line]
         absent = set(deleted).difference(map(str.strip, after.lines))
-        for path, blob in self._archives(commit) if absent else ():
-            absent -= self._lines(path, blob)
+        if absent:
+            for path, blob in self._archives(commit):
+                absent -= self._lines(path, blob)
         file.deleted_lines += len(deleted)
         file.absent_word_for_word += sum(line in absent for line in deleted)
 

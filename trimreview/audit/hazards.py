@@ -76,7 +76,9 @@ def find_hazards(checkout: Checkout) -> Hazards:
             hazards.dead_pointers.extend(Hazard(seat, path, item.start, item.body, name) for name in dead)
             if role is Role.HANDOFF and _is_owed(item, role, reader):
                 owed[Entry(path, role, item)] = seat
-        for task, has_owner in _open_tasks(document, reader) if role is Role.TASKS else ():
+        if role is not Role.TASKS:
+            continue
+        for task, has_owner in _open_tasks(document, reader):
             owed[Entry(path, role, task)] = seat
             if not has_owner:
                 hazards.ownerless.append(Hazard(seat, path, task.start, task.body))
@@ -91,8 +93,8 @@ def _summary_only(files: list[tuple[Document, Role, str]], reader: Reader) -> It
         if role is not Role.SUMMARIES:
             record.put(document, role)
     for document, role, seat in files:
-        for item in document.items if role is Role.SUMMARIES else ():
-            if _is_owed(item, None, reader) and not _is_held(item, record, reader):
+        for item in document.items:
+            if role is Role.SUMMARIES and _is_owed(item, None, reader) and not _is_held(item, record, reader):
                 yield Hazard(seat, document.path, item.start, item.body)
 
 
@@ -187,9 +189,11 @@ def _names_owner(item: Item, document: Document) -> bool:
 
 
 def _shared(owed: dict[Entry, str]) -> Iterator[Shared]:
+    if len(set(owed.values())) < 2:
+        return
     index, grouped = Index(), set()
     index.add(owed)
-    for entry, seat in owed.items() if len(set(owed.values())) > 1 else ():
+    for entry, seat in owed.items():
         if entry not in grouped:
             same = [
                 other for other in index.candidates(entry.terms, 20) if owed[other] != seat and _is_same(entry, other)

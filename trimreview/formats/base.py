@@ -1,13 +1,17 @@
 """What every file format can do. Each write is pure: a document in, its new text out, or else `Refused`."""
 
+import re
 from collections.abc import Callable, Collection, Sequence
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, NoReturn, Protocol
 
+from trimreview.errors import Refused
 from trimreview.formats.task import Task
 from trimreview.judging.cues import Reader
 from trimreview.judging.verdict import Kind
 from trimreview.record.document import Blocks, Document
 from trimreview.record.items import Item
+
+_QUOTED = re.compile(r'"(?:[^"\\\n]++|\\.)*+"?')
 
 
 class Deleted(NamedTuple):
@@ -70,3 +74,23 @@ class Format(Protocol):
 
     def creation_times(self, document: Document) -> dict[Item, float]:
         """In seconds, for the items that state one."""
+
+
+class OwnNotesOnly(Format):
+    def length(self, document: Document) -> tuple[int, str]:
+        """One line may hold any number of values."""
+        values = _QUOTED.sub("", document.text).count(",") + 1
+        return max((document.line_count, "lines"), (values, "comma-separated values"))
+
+    def add_task(self, document: Document, task: Task, style: Style, last_number: Callable[[str], int]) -> str:
+        _refuse(document)
+
+    def add_note(self, document: Document, words: str, under: Kind | str | None, style: Style) -> str:
+        _refuse(document)
+
+    def add_to_archive(self, document: Document, passages: str) -> str:
+        _refuse(document)
+
+
+def _refuse(document: Document) -> NoReturn:
+    raise Refused(f"{document.path} takes back only its own notes. Choose a Markdown file.")

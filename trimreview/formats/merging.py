@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 
 from rapidfuzz import fuzz
 
@@ -68,7 +69,11 @@ def merged(original: str, survivor: str, reader: Reader) -> str:
             changed.append((new, old))
         elif not all(word[0].isdigit() for word in _substance(old) - _substance(words)):
             words = f"{words}{'' if words.rstrip('*').endswith(STOPS) else '.'} {old}"
-    for new, old in changed if words == survivor else ():
+    return _with_old_values(words, changed) if words == survivor else words
+
+
+def _with_old_values(words: str, changed: Iterable[tuple[str, str]]) -> str:
+    for new, old in changed:
         if fuzz.ratio(_plain(old), _plain(new)) >= _STILL_ITSELF:
             words = words.replace(new, old, 1)
     return words

@@ -29,9 +29,10 @@ def chart(file: FileAudit, width: int, height: int) -> list[str]:
     top = max(*sizes, file.limit or 1)
     cap_row = -(-file.limit * height // top) - 1 if file.limit else None
     rows = []
+    labels = {height - 1: top, cap_row: file.limit}
     for row in reversed(range(height)):
         bars = "".join(_BARS[min(8, max(0, -(-size * height * 8 // top) - 8 * row))] for size in columns)
-        label = file.limit if row == cap_row else top if row == height - 1 else ""
+        label = labels.get(row, "")
         rows.append(f"{label:>7} ┤" + (f"{bars.replace(' ', '┄')}┄ cap" if row == cap_row else bars))
     first, last = (local_time(version.commit.time, "%d %b %Y") for version in (file.versions[0], file.versions[-1]))
     span = first if first == last else f"{first} to {last}"

@@ -21,7 +21,7 @@ def mark_notes(files: Iterable[File], read: Read) -> None:
 
 def defines_an_agent(file: File, read: Read) -> bool:
     """A file directly in `agents/` with a name and a description is a prompt."""
-    return [words_of(folder) for folder in file.folders[-1:]] == ["agents"] and bool(_DEFINITION.match(read(file.path)))
+    return bool(file.folders and words_of(file.folders[-1]) == "agents" and _DEFINITION.match(read(file.path)))
 
 
 def _speaks_of_what_is_next(file: File, text: str) -> bool:

@@ -7,8 +7,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 
 from trimreview.config.detection.files import RULES, File, folder_role, is_unnamed_note, words_of
-from trimreview.config.detection.series import with_globs
-from trimreview.config.globs import is_glob, matches
+from trimreview.config.globs import compile_glob, is_glob, matches, may_vary
 from trimreview.config.layouts import Layouts
 from trimreview.config.model import LIVE_ROLES, Role, Seat
 from trimreview.record.items import fold
@@ -17,6 +16,10 @@ MAIN_SEAT = "main"
 _SERIES = re.compile(r"^\d|\d{3}|session|hand ?(off|over)|^(current|latest|next)$")  # names that are nobody's
 _PLAIN = re.compile(r"\b(tasks?|todos?|backlog|queue|memory|lessons|learnings)\b")
 _UNWRITABLE = re.compile(r"[\x00-\x1f\x7f\\\ud800-\udfff]|^\s|\s$|^~(?=/)")  # what a config cannot spell
+_LEAST = 3  # files
+_NUMBERED = re.compile(r"(?<=\d)[^/]*?(?=/|\.\w+$)")  # all after its first digit
+_NAME = re.compile(r"(?<=/)[^/]+(?=\.\w+$)")
+_LAST_FOLDER = re.compile(r"(?<=/)[^/]+(?=/[^/]+$)")
 
 
 def name_seats(found: Sequence[File]) -> None:
@@ -102,3 +105,16 @@ def _precedence(file: File) -> tuple[object, ...]:
 def _listed(file: File) -> str:
     needs_glob = _UNWRITABLE.search(file.path) or is_glob(file.path)
     return _UNWRITABLE.sub("?", file.pattern or (glob.escape(file.path) if needs_glob else file.path))
+
+
+def with_globs(listed: Sequence[str], paths: Collection[str]) -> tuple[str, ...]:
+    """A glob may take in no other of these `paths`. The first file stays as it is, since restores go there."""
+    patterns = list(dict.fromkeys(listed))
+    for varying in (_NAME, _LAST_FOLDER, _NUMBERED):
+        series = defaultdict(set)
+        for path in (pattern for pattern in patterns if not may_vary(pattern)):
+            series[varying.sub("*", path)].add(path)
+        for wider, members in series.items():
+            if len(members) >= _LEAST and all(p in members for p in paths if compile_glob(wider).match(fold(p))):
+                patterns = [*patterns[:1], *(wider if pattern in members else pattern for pattern in patterns)]
+    return tuple(dict.fromkeys(patterns))

@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from functools import partial
 
-from trimreview.formats.base import Deleted, Style
+from trimreview.formats.base import Deleted, OwnNotesOnly, Style
 from trimreview.formats.json import write
 from trimreview.formats.json.read import parse_note_lines, parse_notes
 from trimreview.formats.markdown.read import parse_prose
 from trimreview.formats.merging import merged
-from trimreview.formats.own_notes import OwnNotesOnly
 from trimreview.formats.task import Task
 from trimreview.record.document import Blocks, Document
 from trimreview.record.items import Item, Shape

@@ -120,7 +120,10 @@ def _notes_in(text: str, note: Note) -> Iterator[Note]:
     else:
         for member in members(text, note):
             is_a_row = isinstance(value, list) and isinstance(member.value, list)
-            yield from [member] if is_a_row else _notes_in(text, member)
+            if is_a_row:
+                yield member
+            else:
+                yield from _notes_in(text, member)
 
 
 def _is_note(note: Note) -> bool:

@@ -61,7 +61,7 @@ class _TaskList:
         self.margin = usual_width(document, width)
         self.items = items = visible_items(document)
         headings = [item for item in items if item.shape is Shape.HEADING]
-        self.title = tuple(first.body for first in headings[:1] if first.depth == 1)
+        self.title = (headings[0].body,) if headings and headings[0].depth == 1 else ()
         self.headings = headings[len(self.title) :]
         self.sections = [item for at, item in enumerate(items) if _is_task_section(item, items[at + 1 : at + 5])]
         homes = (heading for heading in self.headings if heading.body == HEADING or self._is_for_open_work(heading))

@@ -32,7 +32,7 @@ def without_stray_fences(text: str) -> str:
         elif fence.marks.startswith(opened.marks):
             opened = None
     changes = {fence: "-" * len(fence.marks) for fence in underlines}
-    for fence in [*strays, opened] if opened else strays:
+    for fence in filter(None, [*strays, opened]):
         if len(text[fence.start : fence.end].lstrip("`~> ").split()) <= 1:  # more than a language's name may be a note
             changes[fence] = ""
     pieces, done = [], 0

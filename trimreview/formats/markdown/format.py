@@ -6,13 +6,13 @@ from trimreview.formats.base import Deleted, Format, Style
 from trimreview.formats.markdown import write
 from trimreview.formats.markdown.add_note import add_note
 from trimreview.formats.markdown.add_task import add_task
-from trimreview.formats.markdown.comments import commented_lines
 from trimreview.formats.markdown.mend import mend
 from trimreview.formats.markdown.numbering import renumbered
 from trimreview.formats.markdown.provenance import with_provenance
 from trimreview.formats.markdown.put_all_back import put_all_back
 from trimreview.formats.markdown.put_back import put_back
 from trimreview.formats.markdown.read import parse_prose
+from trimreview.formats.markdown.write import commented_lines
 from trimreview.formats.task import Task
 from trimreview.formats.yaml.read import require_valid
 from trimreview.judging.verdict import Kind

@@ -62,7 +62,8 @@ def parse_prose(text: str) -> Blocks:
     for stretch in _BLOCK_END.split(text):
         # A long list or table is cut up too, or every version would be read whole, and kept whole.
         is_long = len(stretch) > _LONG_BLOCK and not (context.fence or "```" in stretch or "~~~" in stretch)
-        for source in _ITEM_START.split(stretch) if is_long else (stretch,):
+        sources = _ITEM_START.split(stretch) if is_long else [stretch]
+        for source in sources:
             if not (parsed := known.get(key := (source, context))):
                 parsed = known[key] = earlier.get(key) or _parse_block(source, context)
             block, context, length = parsed

@@ -7,13 +7,31 @@ from collections.abc import Sequence
 from itertools import takewhile
 from operator import attrgetter
 
-from trimreview.formats.markdown.comments import commented_lines
 from trimreview.formats.markdown.read import BOX, BULLET, QUOTE, items_in
 from trimreview.record.document import Document
 from trimreview.record.items import Item, Shape, children
 
 ENTRY_MARK = "§"
 _MARGINS = range(60, 121)
+_CODE_OR_COMMENT = re.compile(
+    r"^ *(```|~~~).*?^ *\1|`[^`\n]*`|(?P<comment><!--.*?(?:-->|\Z))", re.DOTALL | re.MULTILINE
+)
+_LINE_MARKS = " \t>-*+"
+
+
+def commented_lines(text: str) -> set[int]:
+    """Those inside HTML comments, counted from 1. A line with words before its comment is not among them."""
+    lines: set[int] = set()
+    if "<!--" not in text:
+        return lines
+    line, counted = 1, 0
+    for found in _CODE_OR_COMMENT.finditer(text):
+        if found["comment"]:
+            line, counted = line + text.count("\n", counted, found.start()), found.start()
+            has_words_before = bool(text[text.rfind("\n", 0, counted) + 1 : counted].strip(_LINE_MARKS))
+            has_words_after = bool(text[found.end() : found.end() + 80].partition("\n")[0].strip())
+            lines.update(range(line + has_words_before, line + found[0].count("\n") + 1 - has_words_after))
+    return lines
 
 
 def splice(document: Document, start: int, stop: int, new: Sequence[str]) -> str:
@@ -27,8 +45,10 @@ def insert(document: Document, at: int, new: Sequence[str], *, gap_above: bool, 
     """Insert after `at` lines, with a blank line on either side where asked for and not there yet."""
     lines = document.lines
     if has_entry_marks(document):
-        at = next((end for end in range(at, len(lines)) if lines[end].strip() == ENTRY_MARK), len(lines)) if at else 0
-        return splice(document, at, at, [ENTRY_MARK, *new] if at else [*new, ENTRY_MARK] if lines else new)
+        if not at:
+            return splice(document, 0, 0, [*new, ENTRY_MARK] if lines else new)
+        at = next((end for end in range(at, len(lines)) if lines[end].strip() == ENTRY_MARK), len(lines))
+        return splice(document, at, at, [ENTRY_MARK, *new])
     above = [""] if gap_above and at and lines[at - 1].strip() else []
     below = [""] if gap_below and at < len(lines) and lines[at].strip() else []
     return splice(document, at, at, [*above, *new, *below])
@@ -62,7 +82,8 @@ def has_entry_marks(document: Document) -> bool:
 def marker(item: Item) -> str:
     """What precedes an item's words: quote marks, indent, bullet and box."""
     line, at = item.text.partition("\n")[0], 0
-    for pattern in (QUOTE, BULLET, BOX) if item.shape is Shape.BULLET else (QUOTE,):
+    marks = (QUOTE, BULLET, BOX) if item.shape is Shape.BULLET else (QUOTE,)
+    for pattern in marks:
         at = found.end() if (found := pattern.match(line, at)) else at
     return line[:at] + " " * item.depth if item.shape is Shape.PARAGRAPH else line[:at]
 

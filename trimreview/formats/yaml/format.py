@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 
 from trimreview.errors import Refused
-from trimreview.formats.base import Deleted, Style
+from trimreview.formats.base import Deleted, OwnNotesOnly, Style
 from trimreview.formats.markdown.read import parse_prose
 from trimreview.formats.merging import merged
-from trimreview.formats.own_notes import OwnNotesOnly
 from trimreview.formats.task import Task
 from trimreview.formats.yaml import write
 from trimreview.formats.yaml.read import parse_yaml, require_valid
