@@ -120,7 +120,7 @@ def operate(root: Path, pause: float) -> None:
 
     with closing(Session(Place(root))) as session, patch.object(commit, "index_lock", timed_lock):
         for finding in pickle.loads((root / ".git" / "findings").read_bytes()):
-            if finding.item.key in session.checkout.ledger.by_key:
+            if session.checkout.ledger.naming(finding.item.key):
                 continue
             recover()
             try:

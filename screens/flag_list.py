@@ -9,7 +9,7 @@ from textual import events
 from textual.app import ComposeResult
 
 from trimreview.errors import Refused
-from trimreview.model.finding import Finding, FindingRef
+from trimreview.model.finding import Alarm, Finding, FindingRef
 from trimreview.model.report import by_score
 from trimreview.screens.dialogs import Dialog
 from trimreview.tui.keys import key, keys_of
@@ -32,7 +32,7 @@ class FlagFilter:
     least_score: float = 0.0
 
     def admits(self, flag: Finding) -> bool:
-        is_likely = flag.copy_gone or flag.assessment.score >= self.least_score
+        is_likely = flag.alarm is Alarm.COPY_GONE or flag.assessment.score >= self.least_score
         return is_likely and self.place in (None, flag.trim.place) and self.kind in (None, flag.assessment.kind)
 
 

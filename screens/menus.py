@@ -12,6 +12,7 @@ from trimreview.deciding.restoration import Choice
 from trimreview.git.remotes import Tracking
 from trimreview.model.decision import Decision
 from trimreview.model.finding import Finding
+from trimreview.model.notes import opinion_on
 from trimreview.record.items import Shape
 from trimreview.review.scope import Scope
 from trimreview.screens.dialogs import Choose, Consent, Option, Prompt
@@ -157,9 +158,7 @@ def left_out(
 
 def cleared(findings: Sequence[Finding]) -> Choose[Finding]:
     options = [
-        Option(
-            styles.line(one_line(finding.item.body, 200), (f"\n  {finding.assessment.opinion}", styles.MUTED)), finding
-        )
+        Option(styles.line(one_line(finding.item.body, 200), (f"\n  {opinion_on(finding)}", styles.MUTED)), finding)
         for finding in findings
     ]
     return Choose(f"{count(len(findings), 'flag')} cleared", "Go to one, to see its evidence or restore it.", options)

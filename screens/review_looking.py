@@ -56,12 +56,12 @@ class LookingKeys(ReviewBase):
             raise Refused(
                 f"No item is under the cursor. Press {shown('down')} to pick one, or {shown('search')} to search."
             )
-        if not finding.assessment.passages:
+        if not finding.passages:
             raise Refused(f"Nothing in the record is like this item. Press {shown('search')} to search for yourself.")
         trim = finding.trim
         when = f"as {trim.commit.id[:7]} left it" if trim.is_committed else "in the work tree"
         read = partial(self.state.session(trim).document_after, trim, self._here().uncommitted)
-        await self._open(EvidenceViewer(finding.assessment.passages, read, when))
+        await self._open(EvidenceViewer(finding.passages, read, when))
 
     async def action_search(self) -> None:
         await self._open(Search(self.state.session()))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from trimreview.config.model import Role
 from trimreview.model.finding import Finding, FindingRef, Status
+from trimreview.model.notes import note_on
 from trimreview.model.report import Report, Reviewed
 from trimreview.review.overview import FilesBySeat, Overview
 
@@ -154,7 +155,7 @@ def _trim(reviewed: Reviewed, ids: Mapping[FindingRef, str]) -> ScannedTrim:
 
 
 def _item(finding: Finding, name: str) -> ScannedItem:
-    item, verdict, said = finding.item, finding.assessment, finding.assessment.opinion
+    item, verdict, said = finding.item, finding.assessment, finding.opinion
     return ScannedItem(
         id=name,
         start=item.start,
@@ -168,10 +169,10 @@ def _item(finding: Finding, name: str) -> ScannedItem:
         notice=finding.is_notice,
         pinned=bool(finding.pin),
         why=verdict.why,
-        note=finding.note,
+        note=note_on(finding),
         vanished=verdict.vanished,
         evidence=tuple(Passage(found.path, found.line, found.role, found.text) for found in verdict.evidence),
         commits=tuple(MatchingCommit(*related) for related in verdict.commits),
-        word_score=round(said.word_score, 3) if said else None,
+        word_score=round(finding.verdict.score, 3) if said else None,
         opinion=ModelOpinion(said.model, said.p, said.fate, said.quote, said.why) if said else None,
     )

@@ -9,8 +9,8 @@ from typing import Protocol
 from trimreview.deciding.decide import Outcome
 from trimreview.deciding.request import Question, RestoreRequest
 from trimreview.errors import Interrupted, TrimreviewError
-from trimreview.model.decision import Decision
-from trimreview.model.finding import Finding, Status
+from trimreview.model.decision import Action, Decision
+from trimreview.model.finding import Decided, Finding
 from trimreview.model.report import Report
 from trimreview.session import Session
 from trimreview.tui.snapshot import Snapshot
@@ -56,19 +56,19 @@ class Controller:
         def work(session: Session, own: Flags) -> Outcome:
             return session.restore(replace(request, findings=own))
 
-        self._decide(work, request.findings, Status.RESTORED, in_doubt=in_doubt)
+        self._decide(work, request.findings, Action.RESTORE, in_doubt=in_doubt)
 
     def mark_stale(self, findings: Flags) -> None:
-        self._decide(Session.mark_stale, findings, Status.STALE)
+        self._decide(Session.mark_stale, findings, Action.STALE)
 
     def close(self, findings: Flags, evidence: str) -> None:
-        self._decide(lambda session, own: session.close_items(own, evidence), findings, Status.CLOSED)
+        self._decide(lambda session, own: session.close_items(own, evidence), findings, Action.CLOSE)
 
     def postpone(self, findings: Flags) -> None:
-        self._decide(Session.postpone, findings, Status.LATER)
+        self._decide(Session.postpone, findings, Action.LATER)
 
     def ignore_section(self, title: str, findings: Flags) -> None:
-        self._decide(lambda session, own: session.ignore_section(title, own), findings, Status.STALE)
+        self._decide(lambda session, own: session.ignore_section(title, own), findings, Action.STALE)
 
     def pin(self, finding: Finding) -> None:
         self._commit(_Decided(finding.trim.place, (), object()), lambda session: session.pin(finding))
@@ -130,16 +130,16 @@ class Controller:
 
         job = self._workers.submit(place, work, undone, failed)
         if made and made.findings:
-            self._state.expect(job, ((finding, finding.status) for finding in made.findings))
+            self._state.expect(job, ((finding, finding.answer) for finding in made.findings))
             self._state.go_to(made.findings[0])
 
     def _decide(
-        self, work: Callable[[Session, Flags], Outcome], findings: Flags, status: Status, *, in_doubt: bool = False
+        self, work: Callable[[Session, Flags], Outcome], findings: Flags, action: Action, *, in_doubt: bool = False
     ) -> None:
         def move_on(made: _Decided) -> None:
             is_here = state.finding and any(state.finding.ref == finding.ref for finding in made.findings)
             following = state.flag_after(findings) if is_here else None
-            state.expect(made.job, ((finding, status) for finding in made.findings))
+            state.expect(made.job, ((finding, Decided(Decision(action))) for finding in made.findings))
             if following:
                 state.go_to(following)
 

@@ -5,9 +5,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
+from msgspec import structs
+
 from trimreview.config.model import Seat
 from trimreview.errors import Refused
-from trimreview.model.finding import Finding, FindingRef, Status
+from trimreview.model.finding import Answer, Finding, FindingRef
 from trimreview.model.report import Report, Reviewed
 from trimreview.model.trim import Trim, TrimRef
 from trimreview.review.scope import Scope
@@ -35,7 +37,7 @@ class ViewState:
         self._first_flag_at: float | None = None
         self._left_at: dict[Scope | None, tuple[TrimRef | None, int | None, bool]] = {}
         self._skipped: set[FindingRef] = set()
-        self._expected: dict[FindingRef, tuple[int, Status]] = {}  # with the job that brings the status
+        self._expected: dict[FindingRef, tuple[int, Answer | None]] = {}  # with the job that brings it
         self._wanted: tuple[int, Callable[[Finding], bool]] | None = None
 
     @property
@@ -127,12 +129,13 @@ class ViewState:
             is_early = (
                 self.snapshot.is_scanning and not several and now < self._looking_since + _SECONDS_FOR_THE_LIKELIEST
             )
-            for flag in () if is_early else self.report.open_flags[:1]:
+            if self.report.open_flags and not is_early:
+                flag = self.report.open_flags[0]
                 self._trim, self._number = flag.trim.ref, flag.number
                 self._first_flag_at = self._first_flag_at or now
 
-    def expect(self, job: int, statuses: Iterable[tuple[Finding, Status]]) -> None:
-        self._expected |= {finding.ref: (job, status) for finding, status in statuses}
+    def expect(self, job: int, answers: Iterable[tuple[Finding, Answer | None]]) -> None:
+        self._expected |= {finding.ref: (job, answer) for finding, answer in answers}
         self._moved_by_operator = True
         self.arrange()
 
@@ -217,7 +220,7 @@ class ViewState:
 
     def _as_expected(self, reviewed: Reviewed) -> Reviewed:
         findings = reviewed.findings and tuple(
-            replace(finding, status=self._expected[finding.ref][1], note="")
+            structs.replace(finding, answer=self._expected[finding.ref][1])
             if finding.ref in self._expected
             else finding
             for finding in reviewed.findings

@@ -5,9 +5,10 @@ from collections import Counter
 
 from textual.content import Content
 
-from trimreview.judging.verdict import Evidence, Fate, Opinion
+from trimreview.judging.verdict import Evidence, Fate
 from trimreview.judging.words import terms
 from trimreview.model.finding import Finding, Status
+from trimreview.model.notes import note_on, opinion_on
 from trimreview.model.report import Reviewed
 from trimreview.tui.keys import shown
 from trimreview.tui.previewer import Preview
@@ -21,9 +22,9 @@ _LONG = 600  # characters
 def verdict_title(finding: Finding) -> Content:
     verdict = finding.assessment
     style = (
-        (styles.DOUBTFUL if verdict.shown_fate is Fate.WEAKENED else styles.BAD) if finding.is_open else styles.STRONG
+        (styles.DOUBTFUL if finding.shown_fate is Fate.WEAKENED else styles.BAD) if finding.is_open else styles.STRONG
     )
-    title = styles.line((f" {verdict.shown_fate.upper()} {verdict.kind} ", f"{style} reverse"))
+    title = styles.line((f" {finding.shown_fate.upper()} {verdict.kind} ", f"{style} reverse"))
     if finding.is_notice:
         return styles.line(title, (" notice, needs no decision", styles.NAME))
     if finding.is_open and finding.pin:
@@ -38,8 +39,8 @@ def verdict_title(finding: Finding) -> Content:
 def finding_fields(finding: Finding, *, in_full: bool) -> list[Field]:
     """What decides it comes first. The diff has the item itself, unless these fill the screen."""
     verdict, evidence = finding.assessment, _evidence_fields(finding, in_full=in_full)
-    fields = [*_opinion_fields(verdict.opinion), Field.of("By words" if verdict.is_cleared else "Why", verdict.why)]
-    fields += [Field.of("Since", finding.note)] if finding.note else []
+    fields = [*_opinion_fields(finding), Field.of("By words" if finding.is_cleared else "Why", verdict.why)]
+    fields += [Field.of("Since", note_on(finding))] if note_on(finding) else []
     fields += [_item_field(finding)] if in_full else []
     commits = [
         Field.of(
@@ -77,10 +78,10 @@ def _item_field(finding: Finding) -> Field:
     return Field.of("Item", text)
 
 
-def _opinion_fields(opinion: Opinion | None) -> list[Field]:
-    if not opinion:
+def _opinion_fields(finding: Finding) -> list[Field]:
+    if not (opinion := finding.opinion):
         return []
-    said = Field.of("Model", str(opinion))
+    said = Field.of("Model", opinion_on(finding))
     if not opinion.quote:
         return [said]
     in_context = styles.text(opinion.found_in or f"“{opinion.quote}”", styles.MUTED)

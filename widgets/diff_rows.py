@@ -76,7 +76,7 @@ def _runs(spans: list[Span]) -> list[Span]:
 
 
 def _stands_out(finding: Finding | None) -> bool:
-    return bool(finding and (finding.assessment.flagged or finding.assessment.is_cleared or finding.is_notice))
+    return bool(finding and (finding.assessment.flagged or finding.is_cleared or finding.is_notice))
 
 
 def _without(items: list[Item], keys: Counter[str]) -> list[Item]:

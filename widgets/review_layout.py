@@ -189,7 +189,7 @@ class ReviewLayout(Vertical):
             for file in (here.cap_usage if here else ())
             if file.at_risk and file.path == reviewed.trim.new_path
         ]
-        moves = [(key("evidence"), "evidence")] if finding and finding.assessment.passages else []
+        moves = [(key("evidence"), "evidence")] if finding and finding.passages else []
         moves += [(key("down"), "next item"), (key("zoom"), "zoom"), (key("details_down"), "scroll")]
         if is_wide:
             self.verdict.set_titles(title, hints(*moves))

@@ -70,5 +70,5 @@ def mark(finding: Finding | None) -> Content:
     if not finding:
         return _MARKS["-"]
     if finding.is_open:
-        return _MARKS["~" if finding.assessment.shown_fate is Fate.WEAKENED else "!"]
+        return _MARKS["~" if finding.shown_fate is Fate.WEAKENED else "!"]
     return _MARKS["?" if finding.is_notice else _BY_STATUS.get(finding.status, "✓")]

@@ -60,7 +60,7 @@ def test_format_1_files_still_decide_and_can_be_undone(work):
         ('{"version": 1, "action": "sta', "damaged"),
         ("[]", "damaged"),
         ('{"version": 1, "action": "stale", "items": [{"key": 7}]}', "damaged"),
-        ('{"version": 2}', "Upgrade trimreview"),
+        ('{"version": 4}', "Upgrade trimreview"),
     ],
 )
 def test_an_unreadable_decision_is_a_named_problem(work, text, cause):

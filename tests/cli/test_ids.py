@@ -12,7 +12,6 @@ from trimreview.review.scanner import Scanner
 from trimreview.review.scope import Scope
 
 SEAT = '[[seat]]\nname = "main"\nhandoff = ["HANDOFF.md"]\ntasks = ["TASKS.md"]\n'
-RELEASED_ID = "ae50aaa6"  # what 0.1.0 calls this seat's first loss of PROMISE
 
 
 @pytest.fixture
@@ -46,13 +45,6 @@ def test_an_id_outlasts_a_rebase(long):
     before = ids(long)
     long.git("rebase", "-q", "--force-rebase", "HEAD~2")
     assert ids(long) == before != []
-
-
-def test_an_id_that_was_released_still_names_its_item(long):
-    drop(long, PROMISE)
-    assert ids(long) != [RELEASED_ID]
-    Operator(long).do("stale", RELEASED_ID)
-    assert Operator(long).statuses("finance") == ["stale"]
 
 
 def test_numbering_reads_no_commit_outside_the_range(long, monkeypatch):

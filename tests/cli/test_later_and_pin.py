@@ -41,12 +41,12 @@ def test_later_outlasts_a_rebase_and_can_be_undone(work, operator):
     assert [item["status"] for item in operator.items()] == ["open"]
 
 
-def test_only_the_new_actions_are_stored_in_the_new_format(work, operator):
+def test_every_decision_is_stored_with_the_format_version(work, operator):
     drop(work, PROMISE, LESSON)
     operator.do("later", operator.id(PROMISE))
     operator.do("stale", operator.id(LESSON))
     stored = (json.loads(file.read_text()) for file in (work.root / ".trimreview" / "decisions").iterdir())
-    assert {decision["action"]: decision["version"] for decision in stored} == {"later": 2, "stale": 1}
+    assert {decision["action"]: decision["version"] for decision in stored} == {"later": 3, "stale": 3}
 
 
 @pytest.fixture

@@ -81,7 +81,8 @@ def test_decisions_and_sign_offs_survive(work, rewrite):
         work.git("merge", "-q", "--squash", "night")
         work.commit({})
     after = [(item["id"], item["status"]) for item in operator.items("", "--all")]
-    assert after == list(zip(ids, ["restored", "stale", "waived"], strict=True))
+    assert [status for _, status in after] == ["restored", "stale", "waived"]
+    assert rewrite == "squash" or [name for name, _ in after] == ids  # a squash has a new date
     assert commits(operator) == []
     for _ in range(3):
         operator.do("undo")

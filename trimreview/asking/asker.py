@@ -15,7 +15,7 @@ from trimreview.asking.programs import Programs
 from trimreview.asking.request import Request
 from trimreview.config.ask import Ask
 from trimreview.errors import NoAnswer, TrimreviewError
-from trimreview.judging.verdict import Opinion
+from trimreview.model.facts import Opinion
 from trimreview.record.items import digest
 
 _log = logging.getLogger(__name__)

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from trimreview.asking.asker import Asker
-from trimreview.asking.opinion import THRESHOLD
 from trimreview.asking.request import Line, Request, Subject, make_request
 from trimreview.config.ask import Ask
+from trimreview.model.facts import THRESHOLD
 
 CASES = tomllib.loads(Path(__file__).with_name("check.toml").read_text(encoding="utf-8"))["case"]
 _PER_REQUEST = 10

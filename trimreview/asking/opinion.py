@@ -3,16 +3,15 @@
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
 from trimreview.asking.request import Line, Request
 from trimreview.errors import NoAnswer
-from trimreview.judging.verdict import Fate, Kind, Opinion, Verdict
+from trimreview.judging.verdict import Fate
+from trimreview.model.facts import Opinion
 from trimreview.record.items import fold
 from trimreview.wording import one_line
 
-THRESHOLD = 20  # from this `p` on, an item is a flag: a model's doubt is worth more than its fate
 FATES = (Fate.KEPT, Fate.DONE, Fate.STALE, Fate.WEAKENED, Fate.LOST)
 _FIELDS = {
     "item": {"type": "string"},
@@ -73,23 +72,3 @@ def _line_with(quote: str, lines: list[Line]) -> Line | None:
     if len(words) < _SHORTEST_PROOF:
         return next((line for line in lines if words and words == fold(line.text)), None)
     return next((line for line in lines if words in fold(line.text)), None)
-
-
-def combined(verdict: Verdict, opinion: Opinion, *, is_promise: bool) -> Verdict:
-    """Only the score and the flag change, so an item is restored in the same way with an opinion as without."""
-    is_owed = is_promise or verdict.kind is Kind.GOAL
-    if is_owed and opinion.fate not in (Fate.KEPT, Fate.DONE):
-        opinion = opinion._replace(doubt="a promise or a goal must be shown to be kept or done")
-    is_loss = opinion.p >= THRESHOLD
-    stands = verdict.flagged and not is_loss and bool(opinion.doubt)
-    opinion = opinion._replace(
-        doubt=opinion.doubt if stands else "", word_score=verdict.score, word_flagged=verdict.flagged
-    )
-    return replace(
-        verdict,
-        score=min(verdict.score, THRESHOLD / 100) if stands else opinion.p / 100,
-        why=f"The model finds a loss. By words: {verdict.why}" if is_loss and not verdict.flagged else verdict.why,
-        flagged=is_loss or stands,
-        notice=verdict.notice and not is_loss,
-        opinion=opinion,
-    )

@@ -1,10 +1,10 @@
 """Ask a model about a report's trims, and apply the opinions that have arrived."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec import structs
 
 from trimreview.asking.asker import Asker
-from trimreview.asking.opinion import combined
 from trimreview.asking.request import Request
 from trimreview.asking.requests import requests_for
 from trimreview.checkout.checkout import Checkout
@@ -12,8 +12,9 @@ from trimreview.config.ask import Ask
 from trimreview.history.cache import cache_folder
 from trimreview.history.verdict_store import VerdictStore
 from trimreview.judging.cues import Cue, Reader
-from trimreview.judging.verdict import Opinion
-from trimreview.model.finding import Finding, Status
+from trimreview.judging.verdict import Fate, Kind
+from trimreview.model.facts import Opinion
+from trimreview.model.finding import Finding
 from trimreview.model.progress import Progress
 from trimreview.model.report import OpinionCount, Report, Reviewed
 from trimreview.model.trim import TrimRef
@@ -53,19 +54,17 @@ class Opinions:
     def collect(self) -> None:
         self._results = self.asker.results.copy()
 
-    def apply(self, findings: Sequence[Finding]) -> list[Finding]:
-        """To the findings of one trim."""
-        applied = list(findings)
-        for request in self._requests.get(findings[0].trim.ref, ()) if findings else ():
+    def on(self, finding: Finding) -> Opinion | None:
+        for request in self._requests.get(finding.trim.ref, ()):
             for name, opinion in self._results.get(request.name, {}).items():
-                finding = findings[request.subjects[name].number]
-                is_promise = bool(self._reader.read(finding.item.text).cues & Cue.PROMISE)
-                verdict = combined(finding.verdict, opinion, is_promise=is_promise)
-                unflagged = Status.CLEARED if verdict.is_cleared else Status.CLEAR
-                applied[finding.number] = replace(
-                    finding, verdict=verdict, status=Status.OPEN if verdict.flagged else unflagged
-                )
-        return applied
+                if request.subjects[name].number == finding.number:
+                    is_owed = (
+                        self._reader.read(finding.item.text).cues & Cue.PROMISE or finding.verdict.kind is Kind.GOAL
+                    )
+                    if is_owed and opinion.fate not in (Fate.KEPT, Fate.DONE):
+                        return structs.replace(opinion, doubt="a promise or a goal must be shown to be kept or done")
+                    return opinion
+        return None
 
     def count(self, trims: Sequence[Reviewed]) -> OpinionCount:
         asker, spent = self.asker, self.asker.spent

@@ -6,6 +6,7 @@ from itertools import islice
 from trimreview.asking.evidence import Asked, Example, TrimEvidence
 from trimreview.asking.request import Request
 from trimreview.checkout.checkout import Checkout
+from trimreview.checkout.lookups import decided_item
 from trimreview.git.repo import STORE
 from trimreview.history.trims import differences
 from trimreview.history.verdict_store import VerdictStore
@@ -13,7 +14,7 @@ from trimreview.judging.context import TrimContext
 from trimreview.judging.entry import Entry
 from trimreview.judging.index import Index
 from trimreview.judging.pointers import file_pointers
-from trimreview.ledger.ledger import decided_item, read_ledger
+from trimreview.ledger.ledger import read_ledger
 from trimreview.model.decision import SETTLING
 from trimreview.model.trim import Trim
 from trimreview.record.document import Document
@@ -58,7 +59,7 @@ def _beyond_the_record(checkout: Checkout, trim: Trim, context: TrimContext, ite
 def _past_decisions(checkout: Checkout, trim: Trim) -> Iterator[Example]:
     """Newest first. Only those made before the trim count, or each decision would change every request."""
     documents, history = checkout.documents, checkout.history
-    for decision in reversed(read_ledger(documents, documents.files(trim.parent)).in_force):
+    for decision in reversed(read_ledger(documents.repo, trim.parent, history.age, documents.files).in_force):
         for target in decision.items if decision.action in SETTLING else ():
             for parent in history.parents.get(target.commit, ())[:1]:
                 if item := decided_item(documents, parent, target):

@@ -101,11 +101,11 @@ def _is_first_set_up(change: _Change, history: History, ledger: Ledger) -> bool:
 
 
 def _is_accepted(change: _Change, name: str, history: History, ledger: Ledger) -> bool:
-    """By a later sign-off that names it. Those of release 0.1.0 name none, and accept all that came before."""
+    """By a later sign-off that names it."""
     if not change.commit or not ledger.signoffs:
         return bool(change.commit) and history.age[change.commit] >= _FIRST_REVIEW
     made = history.times[change.commit]
-    accepting = (s for s in ledger.signoffs if name in s.accepted or (not s.config and made <= s.seconds))
+    accepting = (s for s in ledger.signoffs if name in s.accepted or made <= s.accepted_until)
     return any(not _came_before(signoff, change, history) for signoff in accepting)
 
 

@@ -39,13 +39,13 @@ class Checkout:
     def of(cls, repo: Repo, history: History, config: Config) -> "Checkout":
         """A config that the operator named is trusted as it is."""
         documents = Documents(repo, config)
-        ledger = _ledger(documents, history.head)
+        ledger = _ledger(documents, history)
         if (
             not named_config(repo)
             and (wider := with_unaccepted_narrowings_undone(repo, history, ledger, config)) != config
         ):
             config, documents = wider, Documents(repo, wider)
-            ledger = _ledger(documents, history.head)
+            ledger = _ledger(documents, history)
         return cls(repo, config, documents, Reader(config.judging.cues), history, ledger)
 
     @property
@@ -63,8 +63,8 @@ class Checkout:
     def at(self, head: str | None) -> "Checkout":
         if head == self.history.head:
             return self
-        ledger = _ledger(self.documents, head)
-        return replace(self, history=History(self.repo, head, self.history), ledger=ledger)
+        history = History(self.repo, head, self.history)
+        return replace(self, history=history, ledger=_ledger(self.documents, history))
 
     def may_need_another_config(self, earlier: "Checkout") -> bool:
         """Whether a commit since then edited the config or accepted an edit, or wrote a file to detect."""
@@ -84,7 +84,7 @@ class Checkout:
         return self
 
 
-def _ledger(documents: Documents, head: str | None) -> Ledger:
-    ledger = read_ledger(documents, documents.files(head))
+def _ledger(documents: Documents, history: History) -> Ledger:
+    ledger = read_ledger(documents.repo, history.head, history.age, documents.files)
     documents.waived = {blob for signoff in ledger.signoffs for blob in signoff.unread}
     return ledger

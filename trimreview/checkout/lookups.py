@@ -1,20 +1,25 @@
 """Questions that the operator asks of the record: who wrote this, and where is that."""
 
+import glob
 from collections.abc import Iterator
+from pathlib import Path
 
 from rapidfuzz import fuzz
 
 from trimreview.checkout.checkout import Checkout
 from trimreview.config.model import Role
+from trimreview.encoding import decode
+from trimreview.errors import Unreadable
+from trimreview.formats import read_document
 from trimreview.git.history import Commit
+from trimreview.git.trees import read_file
+from trimreview.history.documents import Documents
 from trimreview.history.renames import Renames
 from trimreview.judging.verdict import Evidence
 from trimreview.judging.words import terms
-from trimreview.ledger.ledger import decided_item
 from trimreview.model.decision import Target
 from trimreview.record.document import Document
 from trimreview.record.items import Item, fold
-from trimreview.today.untracked import outside_memory
 
 _REWORDED = 80  # how alike two wordings of one item are, at least
 _MOST_HITS = 200
@@ -62,7 +67,9 @@ def decided_words(checkout: Checkout, target: Target) -> str:
 def path_today(checkout: Checkout, commit: str, path: str) -> str:
     """Follow a file through the renames since a commit."""
     history = checkout.history
-    for later in reversed(history.ids[: history.age.get(commit, 0)] if path not in checkout.files else []):
+    if path in checkout.files:
+        return path
+    for later in reversed(history.ids[: history.age.get(commit, 0)]):
         changes = history.changes(later)
         old = next((change.old for change in changes if change.path == path and not change.new), None)
         if old and (before := checkout.documents.readable(path, old)):
@@ -83,10 +90,12 @@ def record_documents(checkout: Checkout) -> Iterator[tuple[Document, Role]]:
 def search(texts: list[tuple[Document, Role]], query: str) -> list[Evidence]:
     """Items that hold the query as typed, then those that hold all its words in any form."""
     typed, wanted = " ".join(fold(query).split()), terms(query)
+    if not typed:
+        return []
     hints = [term[: max(3, len(term) - 1)] for term in wanted]
     exact: list[Evidence] = []
     inexact: list[Evidence] = []
-    for document, role in texts if typed else ():
+    for document, role in texts:
         text = fold(document.text)
         if len(exact) < _MOST_HITS and (typed in text or all(hint in text for hint in hints)):
             for item in document.items:
@@ -96,3 +105,19 @@ def search(texts: list[tuple[Document, Role]], query: str) -> list[Evidence]:
                         Evidence(document.path, item.start, role, item.text, item.key)
                     )
     return (exact + inexact)[:_MOST_HITS]
+
+
+def decided_item(documents: Documents, parent: str, target: Target) -> Item | None:
+    """A decision's file has only a hash, so the item is read from a parent of its trim."""
+    before = documents.readable(target.path, documents.files(parent).get(target.path))
+    return next((item for item in (before.items if before else ()) if item.key == target.key), None)
+
+
+def outside_memory(documents: Documents) -> Iterator[Document]:
+    for pattern in documents.config.outside_memory:
+        for name in sorted(glob.glob(pattern, recursive=True)):  # noqa: PTH207 - the pattern is absolute
+            try:
+                if Path(name).is_file():
+                    yield read_document(name, decode(read_file(Path(name))))
+            except Unreadable as error:
+                documents.problems[name] = f"{name} cannot be read: {error}."

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cache
 from secrets import token_hex
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from trimreview.checkout.checkout import Checkout
 from trimreview.deciding.hunks import describe_edit
@@ -16,8 +17,9 @@ from trimreview.git.repo import OUR_SUBJECT, STORE
 from trimreview.git.write.commit import Edit, commit_planned, identity, recover, repair_index
 from trimreview.git.write.merge_driver import remove_merge_driver_if_idle
 from trimreview.judging.words import terms
+from trimreview.ledger.files import as_json
 from trimreview.ledger.ledger import Ledger, read_ledger
-from trimreview.model.decision import Action, Decision, SignedTrim, Target, Wording
+from trimreview.model.decision import SETTLING, Action, Decision, SignedTrim, Target, Wording
 from trimreview.model.finding import DECIDED, Finding
 from trimreview.wording import count
 
@@ -55,14 +57,16 @@ def commit_decision(
 
     def plan(head: str) -> tuple[Sequence[Edit], str]:
         files = documents.files(head)
-        ledger = read_ledger(documents, files)
-        _require_undecided(decision, ledger, {name for finding in findings for name in finding.lapsed})
+        ledger = read_ledger(checkout.repo, head, checkout.history.age, documents.files)
+        _require_undecided(
+            decision, ledger, {each.name for finding in findings for each in finding.facts.lapsed_restores}
+        )
         texts = [documents.text(files[edit.path]) if edit.path in files else None for edit in edits]
         made = tuple(describe_edit(edit.path, text, edit.change(text)) for edit, text in zip(edits, texts, strict=True))
         made = tuple(replace(edit, dropped=()) for edit in made) if is_trim else made
         sequence = 1 + max((earlier.sequence for earlier in ledger.decisions), default=0)
         pinned = _as_written(findings, edits, texts) if decision.action is Action.RESTORE else decision.pinned
-        stored = replace(decision, sequence=sequence, edits=made, pinned=pinned).as_json()
+        stored = as_json(replace(decision, sequence=sequence, edits=made, pinned=pinned))
         return [*edits, Edit(decision.path, lambda _: stored)], _message(summary, decision)
 
     commit = commit_planned(checkout.repo, plan)
@@ -87,9 +91,15 @@ def _require_undecided(decision: Decision, ledger: Ledger, lapsed: Collection[st
     """Another operator in the same tree may have got there first."""
     if decision.undoes and all(other.name != decision.undoes for other in ledger.in_force):
         raise Refused("That decision has just been undone.")
-    for target in decision.items if decision.action not in (Action.SIGNOFF, Action.PIN) else ():
-        for other, decided in ledger.by_key.get(target.key, ()):
-            if decided == target and other.action is not Action.SIGNOFF and other.name not in lapsed:
+    if decision.action in (Action.SIGNOFF, Action.PIN):
+        return
+    for target in decision.items:
+        for other, decided in ledger.naming(target.key):
+            if (
+                (decided.commit, decided.path) == (target.commit, target.path)
+                and other.action in SETTLING
+                and other.name not in lapsed
+            ):
                 raise Refused(f"That item is already decided ({other.action}, by {other.by}). Undo that first.")
 
 

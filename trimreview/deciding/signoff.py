@@ -8,6 +8,7 @@ from trimreview.deciding.decide import Outcome, commit_decision
 from trimreview.errors import NeedsConsent, NothingToSignOff, Refused
 from trimreview.ledger.signoffs import signature
 from trimreview.model.decision import Action, Decision
+from trimreview.model.finding import Shared
 from trimreview.model.report import Report
 from trimreview.today.holdings import watch_for
 from trimreview.wording import count
@@ -28,7 +29,7 @@ def sign_off(checkout: Checkout, shown: Report, today: Report, *, force: bool = 
     """Sign off exactly the trims that were shown, as they stand today, whatever has been committed since."""
     still_open = {flag.ref for flag in today.open_flags}
     today = today.with_changed(
-        finding for finding in shown.findings() if finding.is_shared and finding.ref in still_open
+        finding for finding in shown.findings() if isinstance(finding.answer, Shared) and finding.ref in still_open
     )
     refs = {reviewed.trim.ref for reviewed in shown.trims}
     report = signable(replace(today, trims=tuple(reviewed for reviewed in today.trims if reviewed.trim.ref in refs)))

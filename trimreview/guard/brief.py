@@ -40,8 +40,8 @@ def brief(checkout: Checkout, store: VerdictStore, seat: str | None) -> str:
 
 def _if_open(checkout: Checkout, pins: Pins, pin: Pin) -> Iterator[tuple[str, str]]:
     if pin.end:
-        decided = (d for d, _ in checkout.ledger.by_key.get(pin.end.key, ()) if d.sequence > pin.decision.sequence)
-        if pin.end.fate == Fate.LOST and not any(decided):
+        decided = (d for d, _ in checkout.ledger.naming(pin.end.key) if d.sequence > pin.decision.sequence)
+        if pin.end.fate == Fate.LOST and all(decision.action is Action.LATER for decision in decided):
             yield f"{pin.end.path}, cut again in {pin.end.commit[:7]}", pin.end.text
     elif standing := pins.standing(pin.wordings[-1]):
         document, item = standing

@@ -20,7 +20,7 @@ from trimreview.judging.index import Index
 from trimreview.judging.judge import THRESHOLDS
 from trimreview.judging.recovery import find_recovery
 from trimreview.judging.verdict import Fate, Kind
-from trimreview.model.finding import Finding, Status
+from trimreview.model.finding import Alarm, Finding, Status
 from trimreview.model.progress import quietly
 from trimreview.model.report import Report, by_score
 from trimreview.record.document import Document
@@ -56,7 +56,7 @@ class GuardResult:
 
 
 def stops(flag: Finding) -> bool:
-    return flag.copy_gone or flag.assessment.is_plain or flag.assessment.score >= THRESHOLDS["guard"]
+    return flag.alarm is Alarm.COPY_GONE or flag.assessment.is_plain or flag.assessment.score >= THRESHOLDS["guard"]
 
 
 def is_allowed() -> bool:

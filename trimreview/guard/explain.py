@@ -7,6 +7,7 @@ from trimreview.deciding.sorting import home_role
 from trimreview.guard.check import GuardResult, Overflow, stops
 from trimreview.judging.verdict import Fate
 from trimreview.model.finding import Finding, Status
+from trimreview.model.notes import note_on
 from trimreview.wording import count, one_line
 
 _MOST_LISTED = 12
@@ -59,9 +60,9 @@ def _explain_flag(flag: Finding, home: str) -> Iterator[str]:
     fate = Fate.ELSEWHERE if is_recovered else verdict.fate
     yield f"  {one_line(trim.path)}:{flag.item.start}{commit} {fate} {verdict.kind}: {one_line(flag.item.body, 400)}"
     if is_recovered:
-        yield f"    {one_line(flag.note, 400)}{'' if flag.unsafe_copy else ' No commit holds that copy.'}"
+        yield f"    {one_line(note_on(flag), 400)}{'' if flag.is_notice else ' No commit holds that copy.'}"
     elif flag.pin:
-        yield f"    {one_line(flag.note, 400)} Keep it whole, or record in the file how it was closed."
+        yield f"    {one_line(note_on(flag), 400)} Keep it whole, or record in the file how it was closed."
     elif not flag.is_open:
         yield f"    {one_line(verdict.why, 400)}"
     if verdict.fate is Fate.WEAKENED and verdict.vanished:

@@ -1,6 +1,5 @@
 """A disk cache outside the work tree. It may be damaged or deleted at any time: that only costs speed."""
 
-import json
 import os
 import sqlite3
 import threading
@@ -8,8 +7,9 @@ import time
 import zlib
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
+import msgspec
 from platformdirs import user_cache_path
 
 import trimreview
@@ -17,6 +17,7 @@ from trimreview.record.items import digest
 
 _KEEP_SECONDS = 30 * 24 * 3600
 _BATCH = 200
+_T = TypeVar("_T")
 
 
 def code_version(package: Path = Path(trimreview.__file__).parent) -> str:
@@ -30,7 +31,7 @@ def cache_folder() -> Path:
 
 
 class Cache:
-    """JSON values by key, for one repository, config and version."""
+    """Typed values by key, for one repository, config and version."""
 
     def __init__(self, identity: str) -> None:
         folder = cache_folder()
@@ -53,21 +54,24 @@ class Cache:
     def is_usable(self) -> bool:
         return self._database is not None
 
-    def get(self, key: str) -> Any:
-        """The value, or None. zlib's checksum and the stored key catch a damaged row."""
+    def get(self, key: str, kind: type[_T]) -> _T | None:
+        """zlib's checksum and the stored name catch a damaged row."""
+        name = digest(key)
         with self._lock:
             try:
                 query = "SELECT value FROM cache WHERE key = ?"
-                row = self._database.execute(query, (digest(key),)).fetchone() if self._database else None
-                stored_key, value = json.loads(zlib.decompress(row[0])) if row else (key, None)
-            except (sqlite3.Error, zlib.error, TypeError, ValueError) as error:
+                if not (self._database and (row := self._database.execute(query, (name,)).fetchone())):
+                    return None
+                stored_name, _, value = zlib.decompress(row[0]).partition(b" ")
+                return msgspec.msgpack.decode(value, type=kind) if stored_name == name.encode() else None
+            except (sqlite3.Error, zlib.error, TypeError, msgspec.DecodeError) as error:
                 self._give_up(error)
                 return None
-        return value if stored_key == key else None
 
     def put(self, key: str, value: object) -> None:
-        with self._lock:
-            self._unsaved[digest(key)] = zlib.compress(json.dumps([key, value]).encode(), 1)
+        name = digest(key)
+        with self._lock, suppress(UnicodeEncodeError):  # what holds a stray byte is worked out again
+            self._unsaved[name] = zlib.compress(f"{name} ".encode() + msgspec.msgpack.encode(value), 1)
         if len(self._unsaved) >= _BATCH:
             self.save()
 

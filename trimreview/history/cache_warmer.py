@@ -80,9 +80,11 @@ def fill_cache(scan: int, root: Path, config: Config, head: str, commits: Sequen
             for commit in reversed(commits):
                 if os.getppid() != scan or not cache.is_usable or store.documents.problems:
                     break
-                for trim in store.trims(history, commit) if commit in history.age else ():
+                if commit not in history.age:
+                    continue
+                for trim in store.trims(history, commit):
                     if not seat or seat.lists(trim.path):
-                        store.remember(history, trim)
+                        store.verdicts(history, trim)
                 cache.save()
 
 

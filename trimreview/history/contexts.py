@@ -1,8 +1,7 @@
 """Gather from the repository what judging needs to know of a trim."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from functools import cache, lru_cache, partial
-from typing import Any
 
 from cachetools import LRUCache, cached
 
@@ -19,7 +18,7 @@ from trimreview.history.written import added_entries
 from trimreview.judging.context import TrimContext
 from trimreview.judging.entry import Entry
 from trimreview.judging.index import Index
-from trimreview.judging.packed import PackedFile, pack
+from trimreview.judging.packed import Packed, PackedFile, pack
 from trimreview.judging.vocabulary import Vocabulary
 from trimreview.judging.words import Terms, vocabulary
 from trimreview.model.trim import Trim
@@ -67,21 +66,19 @@ class ContextBuilder:
         taken = {}
         for path, blob in self._first_files.items():
             role = self.documents.config.role(path)
-            if role and role is not Role.SUMMARIES and (packed := self._kept("index", path, blob, self._pack)):
+            if role and role is not Role.SUMMARIES and (packed := self._packed(path, blob)):
                 self.index.put_packed(PackedFile(path, role, packed), partial(self._read, self._first_files, path))
                 taken[path] = blob
         return taken
 
-    def _pack(self, path: str, blob: str) -> list[Any] | None:
-        document = self.documents.readable(path, blob)
-        return pack(document) if document else None
-
-    def _kept(self, what: str, path: str, blob: str, work_out: Callable[[str, str], Any]) -> Any:
+    def _packed(self, path: str, blob: str) -> Packed | None:
         """The cache has one version of each file, so that it does not grow with the history."""
-        known, value = self._cache.get(f"{what} {path}") or (None, None)
-        if known != blob and (value := work_out(path, blob)) is not None:
-            self._cache.put(f"{what} {path}", [blob, value])
-        return value
+        if (known := self._cache.get(f"index {path}", tuple[str, Packed])) and known[0] == blob:
+            return known[1]
+        if not (document := self.documents.readable(path, blob)):
+            return None
+        self._cache.put(f"index {path}", (blob, packed := pack(document)))
+        return packed
 
     def build(self, history: History, trim: Trim, old: Files, new: Files) -> TrimContext:
         """The context holds until the builder moves to another commit."""
@@ -135,12 +132,13 @@ class ContextBuilder:
         return [self._read(self._others, path) for count, path in sorted(held)[:3] if -count >= 0.75 * len(wanted)]
 
     def _read_vocabulary(self, path: str, blob: str) -> Terms:
-        if self._first_files.get(path) == blob:
-            return Terms(self._kept("words", path, blob, self._words) or ())
-        return vocabulary(self.documents.text_if_readable(blob))
-
-    def _words(self, _: str, blob: str) -> list[str] | None:
-        return list(vocabulary(self.documents.text_if_readable(blob))) or None
+        is_first = self._first_files.get(path) == blob
+        if is_first and (known := self._cache.get(f"words {path}", tuple[str, Terms])) and known[0] == blob:
+            return known[1]
+        words = vocabulary(self.documents.text_if_readable(blob))
+        if is_first and words:
+            self._cache.put(f"words {path}", (blob, words))
+        return words
 
 
 def _commits_since_last_change(history: History, trim: Trim) -> list[str]:

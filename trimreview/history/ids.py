@@ -1,14 +1,12 @@
-"""Item ids: the seat, the content, and which deletion of that content this is.
+"""Item ids: the seat, the content, the second in which its trim was authored, and which deletion in that second it is.
 
-Release 0.1.0 counted the earlier deletions from the start of the history. The first commits still do, and any item can
-be found by such an id. A later commit counts only within the second in which it was authored, which a rebase keeps,
-so that no history before it has to be read.
+A rebase keeps that second, and no history before it has to be read.
 """
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import accumulate, chain
+from itertools import accumulate
 from typing import NamedTuple
 
 from trimreview.errors import UnknownId
@@ -19,25 +17,15 @@ from trimreview.model.progress import Progress
 from trimreview.model.trim import Trim
 from trimreview.record.items import digest
 
-_FIRST_COMMITS = 100
-
-
-class _Stretch(NamedTuple):
-    """Commits whose deletions are counted together."""
-
-    label: str
-    commits: Sequence[str]  # newest first
-
 
 class _Counted(NamedTuple):
     trim: Trim
-    label: str
-    before: Counter[str]  # how often its seat had deleted each item
+    before: Counter[str]  # how often its seat had deleted each item in the same second
 
     def ids(self, keys: Iterable[str]) -> Iterator[str]:
-        seen: Counter[str] = Counter()
+        seen = self.before.copy()
         for key in keys:
-            yield digest(f"{self.label}{self.trim.seat} {key} {self.before[key] + seen[key]}", 8)
+            yield digest(f"{self.trim.commit.authored} {self.trim.seat} {key} {seen[key]}", 8)
             seen[key] += 1
 
     def named(self, findings: Sequence[Finding]) -> Iterator[tuple[str, Finding]]:
@@ -51,7 +39,7 @@ def ids_of(
     commits = sorted({ref.commit for ref in wanted}, key=history.age.__getitem__)
     ids: dict[FindingRef, str] = {}
     with store.documents.overlooking_problems():
-        for counted in _count(store, history, _stretches(history, commits, progress)):
+        for counted in _count(store, history, commits, progress):
             if counted.trim.ref in wanted:
                 ids |= {finding.ref: name for name, finding in counted.named(store.as_committed(history, counted.trim))}
     return ids
@@ -61,9 +49,8 @@ def with_ids(store: VerdictStore, history: History, ids: Collection[str], progre
     """The findings with these ids, as their commits left them. The search begins with the newest."""
     wanted = dict.fromkeys(name.strip().lower() for name in ids)
     found: dict[str, Finding] = {}
-    stretches = chain(_stretches(history, history.ids, progress), [_Stretch("", history.ids)])
     with store.documents.overlooking_problems():
-        for counted in _count(store, history, stretches):
+        for counted in _count(store, history, history.ids, progress):
             if not wanted.keys().isdisjoint(counted.ids(counted.trim.keys)):
                 found = dict(counted.named(store.as_committed(history, counted.trim))) | found
             if found.keys() >= wanted.keys():
@@ -74,29 +61,26 @@ def with_ids(store: VerdictStore, history: History, ids: Collection[str], progre
     )
 
 
-def _stretches(history: History, commits: Sequence[str], progress: Progress) -> Iterator[_Stretch]:
-    """Those that hold these commits, which come newest first."""
-    first = max(0, len(history.ids) - _FIRST_COMMITS)
+def _count(store: VerdictStore, history: History, commits: Sequence[str], progress: Progress) -> Iterator[_Counted]:
+    for alike in _by_second(history, commits, progress):
+        deleted: dict[str, Counter[str]] = defaultdict(Counter)
+        for commit in reversed(alike):
+            for trim in store.trims(history, commit):
+                yield _Counted(trim, deleted[trim.seat])
+                deleted[trim.seat].update(trim.keys)
+
+
+def _by_second(history: History, commits: Sequence[str], progress: Progress) -> Iterator[list[str]]:
+    """Each of these commits, which come newest first, with the older ones that were authored in its second."""
     latest = list(accumulate(map(history.times.__getitem__, reversed(history.ids)), max))  # oldest first
     covered: set[str] = set()
     for done, commit in enumerate(commits):
         progress("Numbering items", done, len(commits))
-        if history.age[commit] >= first:
-            yield _Stretch("", history.ids[history.age[commit] :])
-            return
         if commit not in covered:
             authored = history.commit(commit).authored
             # Nothing was authored after it was committed, so the search ends where every older commit is too early.
-            end = min(first, len(latest) - bisect_left(latest, authored))
+            end = len(latest) - bisect_left(latest, authored)
             near = [other for other in history.ids[history.age[commit] + 1 : end] if history.times[other] >= authored]
             alike = [commit, *(other for other in near if history.commit(other).authored == authored)]
             covered.update(alike)
-            yield _Stretch(f"{authored} ", alike)
-
-
-def _count(store: VerdictStore, history: History, stretches: Iterable[_Stretch]) -> Iterator[_Counted]:
-    for label, commits in stretches:
-        deleted: dict[str, Counter[str]] = defaultdict(Counter)
-        for trim in (trim for commit in reversed(commits) for trim in store.trims(history, commit)):
-            yield _Counted(trim, label, deleted[trim.seat])
-            deleted[trim.seat].update(trim.keys)
+            yield alike

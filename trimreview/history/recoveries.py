@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import cached_property
 from operator import attrgetter
-from typing import NamedTuple
 
 from trimreview.git.history import History
 from trimreview.git.repo import OUR_SUBJECT
@@ -14,16 +13,11 @@ from trimreview.judging.entry import Entry
 from trimreview.judging.index import Index
 from trimreview.judging.recovery import find_recovery
 from trimreview.model.decision import is_decision
+from trimreview.model.facts import Recovered
 from trimreview.model.finding import Finding
 from trimreview.record.items import Item, Shape, content_key
 
 _PASSAGE = attrgetter("path", "item.key", "item.headings")
-
-
-class Recovered(NamedTuple):
-    commit: str
-    closed: bool
-    note: str
 
 
 def is_agents_work(history: History, commit: str) -> bool:
@@ -60,12 +54,11 @@ class LaterWriting:
                 self._later.add(entries)
                 self._written_in |= dict.fromkeys(map(_PASSAGE, entries), later)
         self._age = history.age[commit]
-        found = (find_recovery(flag.item, flag.verdict, self._later, self._reader) for flag in flags)
+        found = (find_recovery(flag.item, flag.assessment, self._later, self._reader) for flag in flags)
         return [self._describe(*recovery) if recovery else None for recovery in found]
 
     def _describe(self, entry: Entry, closed: bool) -> Recovered:
-        commit, where = self._written_in[_PASSAGE(entry)], f" in {entry.path}" if entry.role else ""
-        return Recovered(commit, closed, f"{commit[:7]} {'closed it' if closed else 'put it back'}{where}.")
+        return Recovered(self._written_in[_PASSAGE(entry)], entry.path if entry.role else "", closed)
 
 
 def _subject(history: History, commit: str) -> Entry:

@@ -4,13 +4,15 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 from itertools import islice, product
 
+from msgspec import structs
+
 from trimreview.git.history import Change, Commit, History
 from trimreview.git.trees import Files
 from trimreview.history.documents import Documents
 from trimreview.history.renames import Renames
 from trimreview.history.unloaded import stopped_loading
 from trimreview.judging.words import Terms, terms
-from trimreview.ledger.ledger import decisions_among, keys_edited
+from trimreview.ledger.files import decisions_among, keys_edited
 from trimreview.model.trim import Trim
 from trimreview.record.document import Document
 from trimreview.record.items import Item
@@ -32,7 +34,7 @@ def find_trims(documents: Documents, commit: Commit, parent: str, changes: Colle
             continue
         new_path, new = (path, new) if new else renames.of(before)
         if after := documents.readable(new_path, new):
-            ours = keys_edited(documents, decisions, path).dropped
+            ours = keys_edited(documents.repo, decisions, path).dropped
             if keys := tuple(item.key for item in _gone(documents, before, after) if item.key not in ours):
                 seat, place = listing.seat.name, documents.repo.place.key
                 trims.append(Trim(commit, seat, listing.role, path, new_path, old, new, parent, keys, place))
@@ -100,7 +102,7 @@ def own_trims(
             excused |= {key for trim in theirs for key in trim.keys} - _lost_only_by_merging(documents, ours, theirs)
         for trim in find_trims(documents, commit, parent, changes):
             if keys := tuple(key for key in trim.keys if key not in excused):
-                trims.append(replace(trim, keys=keys))
+                trims.append(structs.replace(trim, keys=keys))
     return trims
 
 

@@ -1,26 +1,27 @@
 """Each commit's trims, verdicts and recoveries, worked out once and then remembered."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
-from typing import Any
+from typing import TypeVar
 
-from trimreview.config.model import Role
-from trimreview.git.history import Commit, History
+from msgspec.structs import replace
+
+from trimreview.git.history import History
 from trimreview.git.trees import Files
 from trimreview.history.cache import Cache
 from trimreview.history.contexts import ContextBuilder
 from trimreview.history.documents import Documents
-from trimreview.history.recoveries import LaterWriting, Recovered
+from trimreview.history.recoveries import LaterWriting
 from trimreview.history.related_work import RelatedWork
 from trimreview.history.trims import deleted_items, trims_of
 from trimreview.judging.judge import Judge
 from trimreview.judging.sections import judge_items
-from trimreview.judging.verdict import Evidence, Fate, Kind, RelatedCommit, Verdict
-from trimreview.model.finding import Finding, Status
+from trimreview.judging.verdict import Verdict
+from trimreview.model.facts import Recovered
+from trimreview.model.finding import Finding
 from trimreview.model.trim import Trim, TrimRef
-from trimreview.record.items import Item, as_item
+from trimreview.record.items import Item
 
-Revise = Callable[[Sequence[Finding]], list[Finding]]
+_T = TypeVar("_T")
 
 
 class VerdictStore:
@@ -41,42 +42,26 @@ class VerdictStore:
 
     def trims(self, history: History, commit: str) -> list[Trim]:
         if commit not in self._trims:
-            rows = self._cached(
-                f"trims {commit}", lambda: list(map(_pack_trim, trims_of(self.documents, history, commit)))
-            )
-            place = self.documents.repo.place.key
-            self._trims[commit] = [_unpack_trim(history.commit(commit), row, place) for row in rows]
+            trims = self._cached(f"trims {commit}", list[Trim], lambda: trims_of(self.documents, history, commit))
+            place = self.documents.repo.place.key  # a repository's work trees and branches share the cache
+            self._trims[commit] = [replace(trim, place=place) for trim in trims]
         return self._trims[commit]
 
     def as_committed(self, history: History, trim: Trim) -> tuple[Finding, ...]:
         """A trim's findings, with nothing known of what came later."""
         if trim.ref not in self._findings:
-            self._findings[trim.ref] = _as_findings(trim, list(map(_unpack, self.remember(history, trim))))
+            self._findings[trim.ref] = _as_findings(trim, self.verdicts(history, trim))
         return self._findings[trim.ref]
-
-    def findings(self, history: History, trim: Trim, revise: Revise = list) -> tuple[Finding, ...]:
-        """The same, with the flags that later commits recovered. Ask newest first: that is the cheap way."""
-        findings = revise(self.as_committed(history, trim))
-        # Words cannot tell when a loss is recovered that they did not see.
-        if flags := [f for f in findings if f.copy_gone or (f.verdict.flagged and f.verdict.fate is not Fate.KEPT)]:
-            for flag, recovery in zip(flags, self._recoveries(history, trim, flags), strict=True):
-                if recovery:
-                    commit, closed, note = recovery
-                    recovered = replace(flag, status=Status.RECOVERED, proof=commit, put_back=not closed, note=note)
-                    findings[flag.number] = recovered
-        return tuple(findings)
 
     def uncommitted(self, history: History, trim: Trim, files: Files) -> tuple[Finding, ...]:
         return _as_findings(trim, self._judge(history, trim, files))
 
-    def remember(self, history: History, trim: Trim) -> list[Any]:
-        """A trim's verdicts, as the cache holds them."""
-
-        def judge() -> list[Any]:
+    def verdicts(self, history: History, trim: Trim) -> list[tuple[Item, Verdict]]:
+        def judge() -> list[tuple[Item, Verdict]]:
             self.judged += 1
-            return [_pack(*judged) for judged in self._judge(history, trim, self.documents.files(trim.commit.id))]
+            return self._judge(history, trim, self.documents.files(trim.commit.id))
 
-        return self._cached(f"verdicts {_name(trim)}", judge)
+        return self._cached(f"verdicts {_name(trim)}", list[tuple[Item, Verdict]], judge)
 
     def _judge(self, history: History, trim: Trim, files: Files) -> list[tuple[Item, Verdict]]:
         context = self.contexts.build(history, trim, self.documents.files(trim.parent), files)
@@ -88,21 +73,25 @@ class VerdictStore:
 
         return [(item, with_commits(item, v) if v.flagged else v) for item, v in judged]
 
-    def _recoveries(self, history: History, trim: Trim, flags: Sequence[Finding]) -> list[Recovered | None]:
+    def recoveries(self, history: History, flags: Sequence[Finding]) -> list[Recovered | None]:
+        """For flags of one trim. Ask newest first: that is the cheap way."""
+        trim = flags[0].trim
         if not self._later.can_reach(history, trim.commit.id):
             self._later = LaterWriting(self.documents, history, self.judge.reader)
-        key = f"recoveries {_name(trim)} {self._later.latest_work} {[flag.number for flag in flags]}"
+        asked = [(flag.number, flag.assessment.fate, flag.assessment.vanished) for flag in flags]
+        key = f"recoveries {_name(trim)} {self._later.latest_work} {asked}"
         if key not in self._recovered:
-            self._recovered[key] = self._cached(key, lambda: self._later.recoveries(trim.commit.id, flags))
+            self._recovered[key] = self._cached(
+                key, list[Recovered | None], lambda: self._later.recoveries(trim.commit.id, flags)
+            )
         return self._recovered[key]
 
-    def _cached(self, key: str, work_out: Callable[[], list[Any]]) -> list[Any]:
-        rows: list[Any] | None = self.cache.get(key)
-        if rows is None:
-            rows = work_out()
+    def _cached(self, key: str, kind: type[_T], work_out: Callable[[], _T]) -> _T:
+        if (value := self.cache.get(key, kind)) is None:
+            value = work_out()
             if not self.documents.problems:  # the next run has to meet, and report, the same problem
-                self.cache.put(key, rows)
-        return rows
+                self.cache.put(key, value)
+        return value
 
 
 def _name(trim: Trim) -> str:
@@ -111,29 +100,4 @@ def _name(trim: Trim) -> str:
 
 
 def _as_findings(trim: Trim, judged: Sequence[tuple[Item, Verdict]]) -> tuple[Finding, ...]:
-    return tuple(
-        Finding(trim, number, item, verdict, Status.OPEN if verdict.flagged else Status.CLEAR)
-        for number, (item, verdict) in enumerate(judged)
-    )
-
-
-def _pack_trim(trim: Trim) -> list[Any]:
-    return [trim.seat, trim.role, trim.path, trim.new_path, trim.old, trim.new, trim.parent, trim.keys]
-
-
-def _unpack_trim(commit: Commit, row: list[Any], place: str) -> Trim:
-    seat, role, path, new_path, old, new, parent, keys = row
-    return Trim(commit, seat, Role(role), path, new_path, old, new, parent, tuple(keys), place)
-
-
-def _pack(item: Item, v: Verdict) -> list[Any]:
-    return [item, v.kind, v.fate, v.score, v.why, v.flagged, v.notice, v.evidence, v.vanished, v.is_plain, v.commits]
-
-
-def _unpack(row: list[Any]) -> tuple[Item, Verdict]:
-    fields, kind, fate, score, why, flagged, notice, evidence, vanished, is_plain, related = row
-    passages = tuple(Evidence(*passage) for passage in evidence)
-    commits = tuple(RelatedCommit(*row[:3], *map(tuple, row[3:])) for row in related)
-    return as_item(fields), Verdict(
-        Kind(kind), Fate(fate), score, why, flagged, notice, passages, tuple(vanished), is_plain, commits
-    )
+    return tuple(Finding(trim, number, item, verdict) for number, (item, verdict) in enumerate(judged))

@@ -6,7 +6,7 @@ from trimreview.config.model import Role
 from trimreview.git.history import Change
 from trimreview.history.documents import Documents
 from trimreview.judging.entry import Entry
-from trimreview.ledger.ledger import decisions_among, keys_edited
+from trimreview.ledger.files import decisions_among, keys_edited
 from trimreview.record.document import Document
 
 
@@ -17,6 +17,8 @@ def added_entries(documents: Documents, changes: Collection[Change]) -> list[Ent
         role = documents.config.role(path)
         if role and role is not Role.SUMMARIES and new and (after := documents.readable(path, new)):
             before = documents.readable(path, old) or Document.empty(path)
-            respelt = {item.key for item in before.missing_from(after)} | keys_edited(documents, decisions, path).wrote
+            respelt = {item.key for item in before.missing_from(after)} | keys_edited(
+                documents.repo, decisions, path
+            ).wrote
             added += [Entry(path, role, item) for item in after.missing_from(before) if item.key not in respelt]
     return added

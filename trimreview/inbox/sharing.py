@@ -4,14 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self, TypeVar
 
+from msgspec import structs
+
 from trimreview.checkout.identity import Identity
 from trimreview.git.place import Place
 from trimreview.git.remotes import Tracking
 from trimreview.ledger.ledger import Ledger
-from trimreview.model.decision import Action
-from trimreview.model.finding import Finding, Status
+from trimreview.model.decision import SETTLING, Action
+from trimreview.model.facts import Bearing
+from trimreview.model.finding import Finding, Shared
 from trimreview.model.report import Report
-from trimreview.status.resolve import describe
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,21 +63,16 @@ def _are_related(one: PlaceReport, other: PlaceReport) -> bool:
 
 def _as_repeat(flag: Finding, earlier: Sequence[PlaceReport], later: Sequence[PlaceReport]) -> Finding | None:
     """What a later branch restored may never be merged, so it settles nothing here."""
-    key, trim = flag.item.key, flag.trim
-    notes = [
-        f"On {other.identity.branch}, {describe(decision)}"
-        for others, actions in ((earlier, tuple(Action)), (later, (Action.STALE, Action.CLOSE)))
-        for other in others
-        for decision, target in other.ledger.by_key.get(key, ())
-        if decision.action in actions and not flag.pin and decision.name not in flag.lapsed
-        if target.commit == trim.commit.id or (target.path == trim.path and trim.commit.authored <= decision.seconds)
-    ]
-    notes += [
-        f"It is flagged on {other.identity.branch}."
-        for other in earlier
-        if any(same.item.key == key for same in (*other.report.open_flags, *other.report.postponed))
-    ]
-    return replace(flag, status=Status.DUPLICATE, is_shared=True, proof="", note=notes[0]) if notes else None
+    for others, actions in ((earlier, (*SETTLING, Action.SIGNOFF)), (later, (Action.STALE, Action.CLOSE))):
+        for other in others:
+            for decision, bearing, _ in other.ledger.about(flag.trim, flag.item.key):
+                applies = bearing is not Bearing.EARLIER and decision not in flag.facts.lapsed_restores
+                if applies and decision.action in actions and not flag.pin:
+                    return structs.replace(flag, answer=Shared(other.identity.branch, decision))
+    for other in earlier:
+        if any(same.item.key == flag.item.key for same in (*other.report.open_flags, *other.report.postponed)):
+            return structs.replace(flag, answer=Shared(other.identity.branch))
+    return None
 
 
 def _signed_elsewhere(report: Report, others: Sequence[PlaceReport], *, keep_signed: bool) -> Report:

@@ -1,7 +1,8 @@
 """Turn a score into a verdict: the item's fate, the reason in words, and the evidence."""
 
 import re
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from trimreview.config.model import Role
 from trimreview.judging.classify import is_standing_rule, setting_of

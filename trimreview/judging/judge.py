@@ -3,8 +3,9 @@
 import math
 import tomllib
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from trimreview.config.model import Judging
 from trimreview.judging import explain

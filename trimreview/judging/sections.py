@@ -1,7 +1,8 @@
 """Judge a trim's items together, so that a task or section that went whole is one finding."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from trimreview.config.model import Role
 from trimreview.judging.classify import LABEL

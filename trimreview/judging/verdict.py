@@ -1,8 +1,9 @@
 """What judging says of an item."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
+
+from msgspec import Struct
 
 
 class Kind(StrEnum):
@@ -20,6 +21,13 @@ class Fate(StrEnum):
     ELSEWHERE = "elsewhere"
     WEAKENED = "weakened"
     LOST = "lost"
+
+
+class Change(StrEnum):
+    LOST = "lost"
+    WEAKENED = "weakened"
+    CHANGED = "changed"
+    TICKED = "ticked"
 
 
 class Evidence(NamedTuple):
@@ -50,27 +58,7 @@ class RelatedCommit(NamedTuple):
         return f" ({', '.join(found)})" if found else ""
 
 
-class Opinion(NamedTuple):
-    """What a model said of an item."""
-
-    model: str
-    p: float  # 0 to 100: the chance of a real loss
-    fate: Fate
-    quote: str
-    why: str
-    doubt: str = ""  # why it cannot clear a flag
-    found_in: str = ""  # the line of the request that holds the quote
-    source: Evidence | None = None  # the passage that the line was taken from
-    word_score: float = 0.0
-    word_flagged: bool = False
-
-    def __str__(self) -> str:
-        stands = f" The flag stands, since {self.doubt}." if self.doubt else ""
-        return f"{self.why} ({self.fate}, {self.p:.0f}% chance of a loss){stands}".strip()
-
-
-@dataclass(frozen=True, slots=True)
-class Verdict:
+class Verdict(Struct, frozen=True, array_like=True):
     kind: Kind
     fate: Fate
     score: float  # 0 to 1: the chance of a real loss
@@ -81,23 +69,4 @@ class Verdict:
     vanished: tuple[str, ...] = ()  # the clauses that went, as the item has them
     is_plain: bool = False  # a loss that the guard stops, whatever its score
     commits: tuple[RelatedCommit, ...] = ()  # best first
-    opinion: Opinion | None = None  # with one, the score and the flag are the combined result
-
-    @property
-    def is_cleared(self) -> bool:
-        """Whether the model took away a flag of the word judge's."""
-        return bool(self.opinion and self.opinion.word_flagged and not self.flagged)
-
-    @property
-    def shown_fate(self) -> Fate:
-        """The model's, where the two disagree about the flag."""
-        if not self.opinion or self.opinion.word_flagged == self.flagged:
-            return self.fate
-        is_doubt_only = self.flagged and self.opinion.fate is not Fate.WEAKENED
-        return Fate.LOST if is_doubt_only else self.opinion.fate
-
-    @property
-    def passages(self) -> tuple[Evidence, ...]:
-        """The evidence, led by the passage that the model quoted."""
-        source = self.opinion and self.opinion.source
-        return tuple(dict.fromkeys([source, *self.evidence])) if source else self.evidence
+    change: Change | None = None  # where a line survives and its meaning does not

@@ -1,27 +1,51 @@
-"""Decisions and sign-offs: one immutable file each, which names items by hash and never by their text."""
+"""The decisions in force, and the one test of whether a decision applies to a trim."""
 
-import json
 from collections import Counter, defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass, fields, is_dataclass
-from functools import cached_property, lru_cache
-from types import UnionType
-from typing import Any, NamedTuple, get_args, get_origin
+from collections.abc import Callable, Container, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 from trimreview.errors import Unreadable
-from trimreview.git.history import Change
+from trimreview.git.repo import Repo
 from trimreview.git.trees import Files
-from trimreview.history.documents import Documents
-from trimreview.model.decision import SETTLING, Action, Decision, FileEdit, Start, Target, _format_of, is_decision
-from trimreview.record.items import Item
+from trimreview.ledger.files import read_decision
+from trimreview.model.decision import Action, Decision, SignedTrim, Start, Target, is_decision
+from trimreview.model.facts import Applied, Bearing
+from trimreview.model.trim import Trim
 
 _OFTEN = 3  # stale marks in one section
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Ledger:
     decisions: tuple[Decision, ...] = ()  # oldest first
     problems: tuple[str, ...] = ()
+    commits: Container[str] = ()  # of its branch
+    files_at: Callable[[str], Container[str]] = lambda _: ()  # of any commit
+
+    def about(self, trim: Trim, key: str) -> list[Applied]:
+        """The decisions on an item with this key, newest first, and how each bears on this trim of it."""
+        return [Applied(decision, self._bearing(decision, target, trim)) for decision, target in self.naming(key)]
+
+    def naming(self, key: str) -> Sequence[tuple[Decision, Target]]:
+        return self._by_key.get(key, ())
+
+    def came_after(self, trim: Trim, decision: Decision) -> bool:
+        """By the history or, on a branch that had not seen the decision, by the clock."""
+        if decision.path in self.files_at(trim.parent):
+            return True
+        # A rebase or squash of the decided trims may have given them new dates. A pin holds even so.
+        decided: list[Target | SignedTrim] = [*decision.items, *decision.trims]
+        has_new_dates = trim.commit.id in self.commits and any(each.commit not in self.commits for each in decided)
+        return trim.commit.authored > decision.seconds + 1 and (decision.action is Action.PIN or not has_new_dates)
+
+    def _bearing(self, decision: Decision, target: Target, trim: Trim) -> Bearing:
+        if (target.commit, target.path) == (trim.commit.id, trim.path):
+            return Bearing.ITSELF
+        if self.came_after(trim, decision):
+            return Bearing.EARLIER
+        was_rewritten = target.commit not in self.commits and target.path == trim.path
+        return Bearing.ITSELF if was_rewritten else Bearing.REPEAT
 
     @cached_property
     def in_force(self) -> list[Decision]:
@@ -43,11 +67,10 @@ class Ledger:
         return any(signoff.began for signoff in self.signoffs)
 
     @cached_property
-    def by_key(self) -> dict[str, list[tuple[Decision, Target]]]:
-        """What settles or waives each item, newest first."""
+    def _by_key(self) -> dict[str, list[tuple[Decision, Target]]]:
         found: dict[str, list[tuple[Decision, Target]]] = {}
-        for decision in reversed(self.in_force):
-            for target in decision.items if decision.action in (*SETTLING, Action.SIGNOFF) else ():
+        for decision in (each for each in reversed(self.in_force) if each.action is not Action.PIN):
+            for target in decision.items:
                 found.setdefault(target.key, []).append((decision, target))
         return found
 
@@ -61,71 +84,15 @@ class Ledger:
         return frozenset(often).difference(sections[Action.RESTORE])
 
 
-def read_ledger(documents: Documents, files: Files) -> Ledger:
+def read_ledger(
+    repo: Repo, head: str | None, commits: Container[str], files_at: Callable[[str | None], Files]
+) -> Ledger:
     decisions, problems = [], []
-    for path, blob in files.items():
+    for path, blob in files_at(head).items():
         if is_decision(path):
             try:
-                decisions.append(read_decision(documents, blob))
+                decisions.append(read_decision(repo, blob))
             except Unreadable as error:
                 problems.append(f"{path} cannot be read: {error}.")
-    return Ledger(tuple(sorted(decisions, key=lambda d: (d.sequence, d.time, d.name))), tuple(problems))
-
-
-@lru_cache(maxsize=20_000)
-def read_decision(documents: Documents, blob: str) -> Decision:
-    try:
-        stored = json.loads(documents.text(blob))
-        if stored["version"] != _format_of(stored.get("action")):
-            raise Unreadable(f"it has format {stored['version']!r}, which this release cannot read. Upgrade trimreview")
-        decision: Decision = _build(Decision, stored)
-    except (ValueError, TypeError, KeyError, RecursionError) as error:
-        raise Unreadable(f"it is damaged ({error}). Bring back an earlier version from git, or delete it") from error
-    return decision
-
-
-def _build(kind: Any, value: Any) -> Any:
-    """Check JSON against a type of this module, and convert it."""
-    if get_origin(kind) is UnionType:
-        return _build(get_args(kind)[0], value)
-    if get_origin(kind) is tuple and isinstance(value, list):
-        return tuple(_build(get_args(kind)[0], member) for member in value)
-    if isinstance(kind, type) and is_dataclass(kind) and isinstance(value, dict):
-        return kind(**{f.name: _build(f.type, value[f.name]) for f in fields(kind) if f.name in value})
-    if kind is Action or type(value) is kind:
-        return kind(value)
-    raise TypeError(f"a {type(value).__name__} stands where it should not")
-
-
-def decided_item(documents: Documents, parent: str, target: Target) -> Item | None:
-    """A decision's file has only a hash, so the item is read from a parent of its trim."""
-    before = documents.readable(target.path, documents.files(parent).get(target.path))
-    return next((item for item in (before.items if before else ()) if item.key == target.key), None)
-
-
-class EditedKeys(NamedTuple):
-    wrote: set[str]
-    dropped: set[str]
-
-
-def decisions_among(changes: Iterable[Change]) -> list[Change]:
-    """The decision files that were added or deleted."""
-    return [change for change in changes if is_decision(change.path) and not (change.old and change.new)]
-
-
-def keys_edited(documents: Documents, decisions: Iterable[Change], path: str) -> EditedKeys:
-    """The items of one file that were written or dropped by adding, or reverting, these decisions."""
-    keys = EditedKeys(set(), set())
-    for change in decisions:
-        for edit in _edits_of(documents, change.new or change.old):
-            if edit.path == path:
-                keys.wrote.update(edit.wrote if change.new else edit.dropped)
-                keys.dropped.update(edit.dropped if change.new else edit.wrote)
-    return keys
-
-
-def _edits_of(documents: Documents, blob: str | None) -> Iterable[FileEdit]:
-    try:
-        return read_decision(documents, blob).edits if blob else ()
-    except Unreadable:
-        return ()  # the ledger reports it, for as long as it is there
+    decisions.sort(key=lambda decision: (decision.sequence, decision.time, decision.name))
+    return Ledger(tuple(decisions), tuple(problems), commits, files_at)

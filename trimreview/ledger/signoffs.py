@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from trimreview.errors import Unreadable
 from trimreview.git.history import History
-from trimreview.history.documents import Documents
-from trimreview.ledger.ledger import Ledger, read_decision
+from trimreview.ledger.files import read_decision
+from trimreview.ledger.ledger import Ledger
 from trimreview.model.decision import Decision, SignedTrim, is_decision
 from trimreview.model.trim import Trim
 
@@ -23,11 +23,6 @@ def has_key(signed: SignedTrim, key: str) -> bool:
     return key[:_KEY_PREFIX] in signed.keys.split()
 
 
-def came_before(trim: Trim, decision: Decision, documents: Documents) -> bool:
-    """Whether the trim was made without knowing of the decision."""
-    return decision.path not in documents.files(trim.parent)
-
-
 class Withdrawal(NamedTuple):
     """A decision that a commit undid or reverted."""
 
@@ -37,7 +32,7 @@ class Withdrawal(NamedTuple):
     reverted: bool
 
 
-def withdrawals(history: History, documents: Documents, ledger: Ledger, commits: Sequence[str]) -> list[Withdrawal]:
+def withdrawals(history: History, ledger: Ledger, commits: Sequence[str]) -> list[Withdrawal]:
     by_path = {decision.path: decision for decision in ledger.decisions}
     by_name = {decision.name: decision for decision in ledger.decisions}
     found = []
@@ -48,16 +43,16 @@ def withdrawals(history: History, documents: Documents, ledger: Ledger, commits:
                 found.append(Withdrawal(commit, parent, undone, reverted=False))
             elif old and not new and is_decision(path) and path not in by_path:
                 with suppress(Unreadable):  # deleting a damaged one is the cure
-                    found.append(Withdrawal(commit, parent, read_decision(documents, old), reverted=True))
+                    found.append(Withdrawal(commit, parent, read_decision(history.repo, old), reverted=True))
     return found
 
 
 class SignOffs:
     """A sign-off rests on the decisions before it. When one of them is withdrawn, its trim is to be reviewed again."""
 
-    def __init__(self, ledger: Ledger, history: History, documents: Documents, commits: Sequence[str]) -> None:
-        self._documents, self._signoffs = documents, ledger.signoffs
-        self._withdrawals = withdrawals(history, documents, ledger, commits)
+    def __init__(self, ledger: Ledger, history: History, commits: Sequence[str]) -> None:
+        self._ledger, self._signoffs = ledger, ledger.signoffs
+        self._withdrawals = withdrawals(history, ledger, commits)
         self._withdrawn: dict[tuple[str, str], list[Withdrawal]] = defaultdict(list)
         for withdrawal in self._withdrawals:
             for target in withdrawal.decision.items:
@@ -95,9 +90,9 @@ class SignOffs:
         signed = [
             keys
             for signoff, keys in self._rewritten
-            if prefixes & keys and came_before(trim, signoff, self._documents) and self._follows(signoff, withdrawn)
+            if prefixes & keys and not self._ledger.came_after(trim, signoff) and self._follows(signoff, withdrawn)
         ]
         return not prefixes.difference(*signed)
 
     def _follows(self, signoff: Decision, withdrawn: Sequence[Withdrawal]) -> bool:
-        return all(signoff.path not in self._documents.files(withdrawal.parent) for withdrawal in withdrawn)
+        return all(signoff.path not in self._ledger.files_at(withdrawal.parent) for withdrawal in withdrawn)

@@ -1,9 +1,9 @@
 """A decision as its file holds it. It names items by hash, and never by their text."""
 
-import json
-from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from enum import StrEnum
+
+from msgspec import Struct
 
 from trimreview.git.repo import STORE
 from trimreview.wording import count
@@ -31,8 +31,7 @@ _VERBS = {
 }
 
 
-@dataclass(frozen=True)
-class Target:
+class Target(Struct, frozen=True):
     """An item that was decided. The commit is only a hint, since a rebase changes it."""
 
     key: str
@@ -40,19 +39,17 @@ class Target:
     path: str
     seat: str
     kind: str
-    section: str = field(default="", compare=False)  # a hash of its heading
+    section: str = ""  # a hash of its heading
 
 
-@dataclass(frozen=True)
-class Wording:
+class Wording(Struct, frozen=True):
     """One version of an item, and the file that held it."""
 
     path: str
     key: str
 
 
-@dataclass(frozen=True)
-class Hunk:
+class Hunk(Struct, frozen=True):
     """Lines that a decision replaced, as hashes: enough to find them again and take the change back."""
 
     line: int  # from 0, in the file as the decision left it
@@ -61,8 +58,7 @@ class Hunk:
     added: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class FileEdit:
+class FileEdit(Struct, frozen=True):
     path: str
     created: bool
     wrote: tuple[str, ...]  # item keys
@@ -70,15 +66,13 @@ class FileEdit:
     hunks: tuple[Hunk, ...]
 
 
-@dataclass(frozen=True)
-class SignedTrim:
+class SignedTrim(Struct, frozen=True):
     commit: str
     path: str
     keys: str  # the first characters of each item key, by which the trim is known after a rebase
 
 
-@dataclass(frozen=True)
-class Watch:
+class Watch(Struct, frozen=True):
     """An item that was safe at a sign-off only for now. While its proof stands, it needs no second look."""
 
     key: str
@@ -89,16 +83,14 @@ class Watch:
     copy_key: str = ""
 
 
-@dataclass(frozen=True)
-class Start:
+class Start(Struct, frozen=True):
     """Where a review began: after these commits or, once a rebase has replaced them, at this time."""
 
     after: tuple[str, ...]
     time: int
 
 
-@dataclass(frozen=True)
-class Decision:
+class Decision(Struct, frozen=True, omit_defaults=True):
     action: Action
     name: str = ""
     sequence: int = 0
@@ -113,6 +105,7 @@ class Decision:
     watched: tuple[Watch, ...] = ()
     config: str = ""  # the blob of the config that was committed at a sign-off, or "none"
     accepted: tuple[str, ...] = ()  # changes that narrowed the config
+    accepted_until: float = 0  # and every one that was made by this time
     unread: tuple[str, ...] = ()  # the blobs of old versions that could not be read
     pinned: tuple[Wording, ...] = ()  # the items as a restore wrote them, or as a pin found them
 
@@ -151,15 +144,6 @@ class Decision:
 
     def __str__(self) -> str:
         return f"{self.when}: {self.by} {self.what}"
-
-    def as_json(self) -> str:
-        stated = {name: value for name, value in asdict(self).items() if value}
-        return json.dumps({"version": _format_of(self.action), **stated}, indent=1) + "\n"
-
-
-def _format_of(action: object) -> int:
-    """Release 0.1.0 reads the older actions, and asks for an upgrade when it meets the others."""
-    return 2 if action in (Action.LATER, Action.PIN) else 1
 
 
 def is_decision(path: str) -> bool:

@@ -1,11 +1,13 @@
-"""What a review hands to the screen and the commands."""
+"""One deleted or changed item: its verdict as the commit left things, and its status today."""
 
-from dataclasses import dataclass
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 from typing import NamedTuple
 
-from trimreview.judging.verdict import Verdict
-from trimreview.model.decision import Decision
+from msgspec import Struct, structs
+
+from trimreview.judging.verdict import Evidence, Fate, Verdict
+from trimreview.model.decision import Action, Decision
+from trimreview.model.facts import NO_FACTS, THRESHOLD, Facts, Opinion, Recovered
 from trimreview.model.trim import Trim, TrimRef
 from trimreview.record.items import Item, digest, fold
 
@@ -29,33 +31,90 @@ class Status(StrEnum):
 
 
 DECIDED = (Status.RESTORED, Status.STALE, Status.CLOSED)
+_STATUS_OF = {
+    Action.RESTORE: Status.RESTORED,
+    Action.STALE: Status.STALE,
+    Action.CLOSE: Status.CLOSED,
+    Action.SIGNOFF: Status.WAIVED,
+    Action.LATER: Status.LATER,
+}
 
 
-@dataclass(frozen=True, slots=True)
-class Finding:
-    """One deleted or changed item: its verdict as the commit left things, and its status today."""
+class Alarm(Enum):
+    """Why an item needs the operator."""
+
+    PINNED = auto()
+    POSTPONED = auto()
+    MODEL = auto()
+    WORDS = auto()
+    COPY_GONE = auto()
+    LAPSED = auto()
+
+
+class Decided(Struct, frozen=True):
+    decision: Decision
+
+
+class Repeat(Struct, frozen=True):
+    first: Trim | None  # which has the flag, if that is in the range
+
+
+class Shared(Struct, frozen=True):
+    """Another branch has the flag, or a decision on it."""
+
+    branch: str
+    decision: Decision | None = None
+
+
+class HeldOutside(Struct, frozen=True):
+    path: str
+
+
+class SignedOff(Struct, frozen=True):
+    """Its trim came back for another item."""
+
+
+Answer = Decided | Recovered | Repeat | Shared | HeldOutside | SignedOff
+
+
+class Finding(Struct, frozen=True):
+    """`today/` adds the facts, and `status/` derives the rest from them."""
 
     trim: Trim
     number: int  # its place among the trim's findings
     item: Item
     verdict: Verdict
-    status: Status
-    note: str = ""  # what has happened to it since
-    unsafe_copy: bool = False  # today's only copy is in a file that git does not track
-    proof: str = ""  # the commit that recovered it, or that has the flag which it repeats
-    put_back: bool = False  # and not closed, by that commit
-    lapsed: tuple[str, ...] = ()  # the names of its restores that did not last
-    copy_gone: bool = False  # it was not flagged because of a copy, and that has gone
-    pin: Decision | None = None  # the pin or the restore that makes any loss of it a flag
-    is_shared: bool = False  # another place has the flag, or the decision
+    facts: Facts = NO_FACTS
+    alarm: Alarm | None = None
+    answer: Answer | None = None  # what settles it
+    repeats: tuple["Finding", ...] = ()  # the same loss in other lines, commits or files
+
+    @property
+    def status(self) -> Status:
+        match self.answer:
+            case None if self.alarm:
+                return Status.OPEN
+            case None if self.is_cleared:
+                return Status.CLEARED
+            case Decided(decision):
+                return _STATUS_OF[decision.action]
+            case Recovered() | HeldOutside():
+                return Status.RECOVERED
+            case Repeat() | Shared():
+                return Status.DUPLICATE
+        return Status.CLEAR
+
+    @property
+    def assessment(self) -> Verdict:
+        """The verdict that counts today: a pin's stricter one, the model's, or else its own."""
+        if self.facts.pinned:
+            return self.facts.pinned.verdict
+        verdict = _with_opinion(self.verdict, self.opinion) if self.opinion else self.verdict
+        return structs.replace(verdict, flagged=True) if self.alarm is Alarm.POSTPONED else verdict
 
     @property
     def ref(self) -> FindingRef:
         return FindingRef(self.trim.ref, self.number)
-
-    @property
-    def assessment(self) -> Verdict:
-        return self.verdict
 
     @property
     def section(self) -> str:
@@ -63,13 +122,22 @@ class Finding:
         return digest(fold(self.item.headings[-1])) if self.item.headings[1:] else ""
 
     @property
-    def is_flag(self) -> bool:
-        """Open or not."""
-        return self.verdict.flagged or self.copy_gone
+    def opinion(self) -> Opinion | None:
+        return self.facts.opinion
+
+    @property
+    def pin(self) -> Decision | None:
+        """The pin or the restore that makes this a flag."""
+        return self.facts.pinned.decision if self.facts.pinned and self.alarm is Alarm.PINNED else None
+
+    @property
+    def is_cleared(self) -> bool:
+        """Whether the model took away a flag that words had raised."""
+        return bool(self.opinion and self.verdict.flagged and not (self.alarm or self.facts.pinned))
 
     @property
     def is_open(self) -> bool:
-        return self.status is Status.OPEN
+        return bool(self.alarm) and not self.answer
 
     @property
     def is_waiting(self) -> bool:
@@ -78,4 +146,29 @@ class Finding:
 
     @property
     def is_notice(self) -> bool:
-        return self.unsafe_copy or (self.verdict.notice and self.status is Status.CLEAR)
+        if isinstance(self.answer, HeldOutside):
+            return not self.answer.path.startswith("/")  # git could track that file, and does not
+        return self.verdict.notice and self.status is Status.CLEAR and self.assessment.notice
+
+    @property
+    def passages(self) -> tuple[Evidence, ...]:
+        """The evidence, led by the passage that the model quoted."""
+        evidence, source = self.assessment.evidence, self.opinion and self.opinion.source
+        return tuple(dict.fromkeys([source, *evidence])) if source else evidence
+
+    @property
+    def shown_fate(self) -> Fate:
+        """The model's, where it disagrees with the words about the flag."""
+        verdict = self.assessment
+        if not self.opinion or self.facts.pinned or self.verdict.flagged == verdict.flagged:
+            return verdict.fate
+        return Fate.LOST if verdict.flagged and self.opinion.fate is not Fate.WEAKENED else self.opinion.fate
+
+
+def _with_opinion(verdict: Verdict, opinion: Opinion) -> Verdict:
+    if opinion.is_loss:
+        why = verdict.why if verdict.flagged else f"The model finds a loss. By words: {verdict.why}"
+        return structs.replace(verdict, score=opinion.p / 100, why=why, flagged=True, notice=False)
+    if verdict.flagged and opinion.doubt:
+        return structs.replace(verdict, score=min(verdict.score, THRESHOLD / 100))
+    return structs.replace(verdict, score=opinion.p / 100, flagged=False)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from trimreview.config.narrowing import Narrowing
 from trimreview.model.decision import Start
-from trimreview.model.finding import DECIDED, Finding, Status
+from trimreview.model.finding import DECIDED, Alarm, Finding, Status
 from trimreview.model.trim import Trim
 from trimreview.wording import count
 
@@ -30,7 +30,7 @@ class Reviewed:
     @property
     def is_rewrite(self) -> bool:
         """With so many flags, it is one entry of the queue."""
-        return not self.came_back and sum(finding.is_flag for finding in self.findings or ()) >= REWRITE_FLAGS
+        return not self.came_back and sum(bool(finding.alarm) for finding in self.findings or ()) >= REWRITE_FLAGS
 
     @property
     def leading_flags(self) -> list[Finding]:
@@ -167,4 +167,4 @@ class Report:
 
 def by_score(findings: Iterable[Finding]) -> list[Finding]:
     """An item whose last copy has gone comes first: its score was given while it had one."""
-    return sorted(findings, key=lambda finding: (not finding.copy_gone, -finding.assessment.score))
+    return sorted(findings, key=lambda finding: (finding.alarm is not Alarm.COPY_GONE, -finding.assessment.score))

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from trimreview.config.model import Role
 from trimreview.git.history import Commit
 
@@ -19,8 +21,7 @@ class PendingCommit(Commit):
     """The commit that the work tree or the index would make. Its id is only a name."""
 
 
-@dataclass(frozen=True, slots=True)
-class Trim:
+class Trim(Struct, frozen=True, array_like=True):
     """One commit's change to one live file, in which something was deleted or reworded."""
 
     commit: Commit

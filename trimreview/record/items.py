@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 _WORD = re.compile(r"[^\W_]+|[✅❌☐☑✓✔]|~~")
 _NOT_TICKETS = "utf|sha|iso|rfc|gpt|cve|aes|tls|x|base|top|pre|post|non|mid|latin|tier|phase|step|day|week"
@@ -36,9 +36,6 @@ class Shape(StrEnum):
     NOTE = "note"  # an element of a JSON file
 
 
-_SHAPES = {shape.value: shape for shape in Shape}
-
-
 class Item(NamedTuple):
     """A tuple, because a long history makes millions of them."""
 
@@ -63,12 +60,6 @@ class Block:
 
     source: str
     items: Sequence[Item]
-
-
-def as_item(fields: Sequence[Any]) -> Item:
-    """From what JSON made of one."""
-    start, end, text, body, key, shape, depth, headings, lead, ticked = fields
-    return Item(start, end, text, body, key, _SHAPES[shape], depth, tuple(headings), lead, ticked)
 
 
 def fold(text: str) -> str:

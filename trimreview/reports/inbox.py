@@ -82,7 +82,7 @@ def as_text(inbox: Inbox) -> Iterator["Text"]:
         yield styled_line((f"  {name:{width}}  {trims:>5}  {flags:>4}  {remote}".rstrip(), "" if at else "dim"))
     for at, (place, flag) in enumerate(likeliest := _likeliest(inbox)):
         yield from () if at else [styled_line()]
-        what = f"{flag.assessment.shown_fate.upper()} {flag.assessment.kind}"
+        what = f"{flag.shown_fate.upper()} {flag.assessment.kind}"
         where = f"  {place.identity} · {flag.trim.path} · {flag.assessment.score:.2f}"
         yield styled_line("  ", (inbox.ids[flag.ref], "cyan"), "  ", (what, "bold red"), (where, "dim"))
         yield styled_line(f"    {_words(flag)}")
@@ -106,7 +106,7 @@ def _ref(place: PlaceReport) -> list[str]:
 def as_markdown(inbox: Inbox) -> str:
     inline = markdown.inline
     flags = [
-        f"- `{inbox.ids[flag.ref]}` {flag.assessment.shown_fate} {flag.assessment.kind}, {inline(place.identity)}: "
+        f"- `{inbox.ids[flag.ref]}` {flag.shown_fate} {flag.assessment.kind}, {inline(place.identity)}: "
         f"{inline(_words(flag))}"
         for place, flag in _likeliest(inbox)
     ]

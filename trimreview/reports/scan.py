@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from trimreview.judging.verdict import Fate
 from trimreview.model.finding import Finding, FindingRef, Status
+from trimreview.model.notes import note_on, opinion_on
 from trimreview.model.report import Report, Reviewed
 from trimreview.model.trim import Trim, TrimRef
 from trimreview.reports import markdown
@@ -96,16 +97,16 @@ def _flag_lines(flag: Finding, name: str) -> Iterator["Text"]:
     from rich.text import Text
 
     verdict, weakened = flag.assessment, flag.assessment.fate is Fate.WEAKENED
-    label = (f"{verdict.shown_fate.upper()} {verdict.kind}", "bold yellow" if weakened else "bold red")
+    label = (f"{flag.shown_fate.upper()} {verdict.kind}", "bold yellow" if weakened else "bold red")
     yield styled_line("  ", (name, "cyan"), "  ", label, (f"  line {flag.item.start} · {verdict.score:.2f}", "dim"))
     text = Text("    " + visible(flag.item.text).replace("\n", "\n    "))
     went = verdict.vanished[:_MOST_RUNS] if weakened else ()
     if went:
         text.highlight_words(went, "underline")
     yield text
-    yield styled_line((f"    {verdict.why} {flag.note}".rstrip(), "italic"))
-    if verdict.opinion:
-        yield styled_line((f"    Model: {verdict.opinion}", "italic"))
+    yield styled_line((f"    {verdict.why} {note_on(flag)}".rstrip(), "italic"))
+    if flag.opinion:
+        yield styled_line((f"    Model: {opinion_on(flag)}", "italic"))
     if went:
         yield styled_line((f"    Went: {' … '.join(verdict.vanished)}", "dim"))
     for related in verdict.commits[:1]:
@@ -143,9 +144,11 @@ def as_text(
         yield from (styled_line((f"  {text}", "yellow")) for text in _rest_of_rewrite(reviewed, top))
     yield from (styled_line((f"  {text}", "yellow")) for text in _past_the_top(report, top))
     if not top:
-        yield from _short_list("Kept", "for the next review", report.postponed, ids, lambda found: found.note)
-        yield from _short_list("Notices", "need no decision", report.notices, ids, lambda n: n.note or n.assessment.why)
-        yield from _short_list("Cleared", "by the model", report.cleared, ids, lambda c: str(c.assessment.opinion))
+        yield from _short_list("Kept", "for the next review", report.postponed, ids, note_on)
+        yield from _short_list(
+            "Notices", "need no decision", report.notices, ids, lambda n: note_on(n) or n.assessment.why
+        )
+        yield from _short_list("Cleared", "by the model", report.cleared, ids, opinion_on)
     if report.opinions:
         yield from (styled_line(), styled_line((str(report.opinions), "dim")))
     if overview.decided_elsewhere:
@@ -177,11 +180,11 @@ def as_markdown(report: Report, ids: Ids, overview: Overview, caps: Sequence[Cap
         for flag in flags:
             verdict = flag.assessment
             parts += [
-                f"### `{ids[flag.ref]}` {verdict.shown_fate} {verdict.kind}, line {flag.item.start}",
+                f"### `{ids[flag.ref]}` {flag.shown_fate} {verdict.kind}, line {flag.item.start}",
                 markdown.block(flag.item.text),
             ]
-            parts.append(f"Why: {inline(f'{verdict.why} {flag.note}')}")
-            parts += [f"Model: {inline(str(verdict.opinion))}"] if verdict.opinion else []
+            parts.append(f"Why: {inline(f'{verdict.why} {note_on(flag)}')}")
+            parts += [f"Model: {inline(opinion_on(flag))}"] if flag.opinion else []
             parts += [f"Done? {inline(f'{related}{related.traces}')}" for related in verdict.commits[:1]]
             for e in verdict.evidence[:1]:
                 parts += [f"Nearest, in {inline(e.path)}, line {e.line}:", markdown.block(e.text)]
@@ -189,13 +192,12 @@ def as_markdown(report: Report, ids: Ids, overview: Overview, caps: Sequence[Cap
         parts += ["## Decided away from your screen", "\n".join(f"- {inline(str(each))}" for each in decisions)]
     if report.notices and not top:
         rows = (
-            (ids[n.ref], n.trim.path, one_line(n.item.body, 200), n.note or n.assessment.why) for n in report.notices
+            (ids[n.ref], n.trim.path, one_line(n.item.body, 200), note_on(n) or n.assessment.why)
+            for n in report.notices
         )
         parts += ["## Notices", markdown.table(("id", "file", "item", "why"), rows)]
     if report.cleared and not top:
-        rows = (
-            (ids[c.ref], c.trim.path, one_line(c.item.body, 200), str(c.assessment.opinion)) for c in report.cleared
-        )
+        rows = ((ids[c.ref], c.trim.path, one_line(c.item.body, 200), opinion_on(c)) for c in report.cleared)
         parts += ["## Cleared by the model", markdown.table(("id", "file", "item", "why"), rows)]
     parts += [
         f"## Searched ({inline(_source(overview))})",

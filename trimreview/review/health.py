@@ -41,7 +41,8 @@ def record_warnings(checkout: Checkout, reverts: Sequence[Withdrawal]) -> Iterat
     for revert in reverts:
         yield f"{revert.commit[:7]} reverted a decision ({revert.decision.path}), so what it decided is open again."
     yield from import_warnings(checkout)
-    yield from _links_that_leave(checkout) if checkout.repo.is_private and checkout.history.head else ()
+    if checkout.repo.is_private and checkout.history.head:
+        yield from _links_that_leave(checkout)
     if checkout.history.head and not any(map(config.is_live, checkout.files)):
         patterns = (pattern for seat in config.seats for role in LIVE_ROLES for pattern in seat.patterns.get(role, ()))
         yield f"No committed file matches the record's patterns ({', '.join(patterns)})."
@@ -67,8 +68,9 @@ def _links_that_leave(checkout: Checkout) -> Iterator[str]:
 def entries_past_caps(checkout: Checkout, files: Files) -> Iterator[str]:
     """Each entry that stands in a part of its file which agents do not load."""
     config = checkout.config
-    has_such_caps = any(cap.loads != "all" for seat in config.seats for cap in seat.caps.values())
-    for path, blob in files.items() if has_such_caps else ():
+    if all(cap.loads == "all" for seat in config.seats for cap in seat.caps.values()):
+        return
+    for path, blob in files.items():
         cap = config.cap(path)
         if cap and cap.loads != "all" and (document := checkout.documents.readable(path, blob)):
             lines = cap.unloaded(document)

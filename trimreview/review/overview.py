@@ -6,8 +6,8 @@ from trimreview.checkout.checkout import Checkout
 from trimreview.checkout.identity import Identity
 from trimreview.checkout.load import files_left_out
 from trimreview.config.model import Config, Role
-from trimreview.ledger.seen import SeenDecisions
 from trimreview.model.decision import Decision
+from trimreview.review.seen import SeenDecisions
 
 _ROLES = (Role.HANDOFF, Role.TASKS, Role.ARCHIVE, Role.MEMORY, Role.SUMMARIES)
 FilesBySeat = dict[str, dict[Role, list[str]]]

@@ -10,19 +10,15 @@ from trimreview.history.cache_warmer import CacheWarmer
 from trimreview.history.verdict_store import VerdictStore
 from trimreview.ledger.signoffs import SignOffs
 from trimreview.model.decision import Start
-from trimreview.model.finding import Finding
 from trimreview.model.progress import Progress
 from trimreview.model.report import Report, Reviewed
 from trimreview.model.trim import Trim
 from trimreview.review import scope as ranges
 from trimreview.review.health import file_problems, range_problems, record_warnings
-from trimreview.review.postponed import Postponed
 from trimreview.review.scope import Range, Scope
 from trimreview.review.second_look import SecondLook
-from trimreview.status.resolve import with_gone_copies, with_statuses
-from trimreview.today.holdings import Today
-from trimreview.today.pins import Pins
-from trimreview.today.untracked import UntrackedFiles
+from trimreview.status.resolve import resolve
+from trimreview.today.today import Today
 from trimreview.wording import local_time
 
 if TYPE_CHECKING:
@@ -41,26 +37,22 @@ class Scanner:
         self, checkout: Checkout, scope: Scope, progress: Progress, due: Callable[[], bool] | None = None
     ) -> Iterator[Report]:
         """Judge newest first. Yields a partial report whenever one is `due`, and the whole one at the end."""
-        history, untracked, today = checkout.history, UntrackedFiles(checkout), Today(checkout)
+        history, opinions = checkout.history, self.opinions
+        today = Today(checkout, self._store, opinion_on=opinions.on) if opinions else Today(checkout, self._store)
         seat = checkout.config.seat(scope.seat) if scope.seat else None
         commits, span = self._range(checkout, scope)
-        second_look = SecondLook(checkout, today, commits, scope)
-        pins, postponed, shared = Pins(checkout, self._store), Postponed(checkout), history.ancestors(scope.after or ())
+        second_look, shared = SecondLook(checkout, today.holdings, commits, scope), history.ancestors(scope.after or ())
         narrowings = tuple(narrowing for narrowing in checkout.config.narrowings if narrowing.commit not in shared)
         outline = Report((), span, ranges.start_of(history, commits), narrowings=narrowings)
         problems = range_problems(checkout, commits)
         warnings = list(record_warnings(checkout, second_look.reverts))
         trims: list[Reviewed] = []
-        opinions, commits = self.opinions, [commit for commit in second_look.commits if commit not in shared]
+        commits = [commit for commit in second_look.commits if commit not in shared]
         if opinions:
             opinions.collect()
 
-        def revise(findings: Sequence[Finding]) -> list[Finding]:
-            flagged = pins.as_flags(postponed.as_flags(opinions.apply(findings) if opinions else findings))
-            return with_gone_copies(flagged, today)
-
         def report() -> Report:
-            resolved = second_look.sift(with_statuses(checkout, trims, today, untracked.holding))
+            resolved = second_look.sift(resolve(trims, checkout.ledger.came_after))
             asked, (unreadable, unread) = opinions.count(resolved) if opinions else None, file_problems(checkout)
             return replace(
                 outline,
@@ -84,7 +76,8 @@ class Scanner:
                         progress("Judging", judged, len(trims))
                     if due and due():
                         yield report()
-                    findings = self._store.findings(history, trims[judged].trim, revise)
+                    trim = trims[judged].trim
+                    findings = today.with_facts(self._store.as_committed(history, trim), second_look.due_in(trim))
                     trims[judged] = replace(trims[judged], findings=findings)
                     judged += 1
         self._store.cache.save()
@@ -93,7 +86,7 @@ class Scanner:
     def unsigned(self, checkout: Checkout, scope: Scope) -> int:
         """How many trims wait for a sign-off. None is judged."""
         commits, _ = self._range(checkout, scope)
-        signoffs = SignOffs(checkout.ledger, checkout.history, checkout.documents, commits)
+        signoffs = SignOffs(checkout.ledger, checkout.history, commits)
         return sum(not signoffs.cover(trim) for commit in commits for trim in self._trims(checkout, commit, scope))
 
     def earliest_start(self, checkout: Checkout, scope: Scope, shown: Start | None) -> Start:

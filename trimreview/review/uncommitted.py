@@ -12,13 +12,10 @@ from trimreview.git.trees import Files, blob_id, read_work_file, staged_files, u
 from trimreview.history.trims import differences, own_trims
 from trimreview.history.verdict_store import VerdictStore
 from trimreview.model.decision import is_decision
-from trimreview.model.finding import Finding
 from trimreview.model.report import Reviewed
 from trimreview.model.trim import PendingCommit
-from trimreview.status.resolve import with_statuses
-from trimreview.today.holdings import Today
-from trimreview.today.pins import Pins
-from trimreview.today.untracked import UntrackedFiles
+from trimreview.status.resolve import resolve
+from trimreview.today.today import Today
 
 _MOST_NEW_DOCUMENTS = 200
 
@@ -48,8 +45,9 @@ def work_tree_files(checkout: Checkout) -> Files:
         except Unreadable as error:
             if listing(path):
                 documents.problems[path] = f"{path} cannot be read: {error}."
-    for path in set(missing) - _outside_sparse_checkout(checkout) if missing else ():
-        files.pop(path, None)
+    if missing:
+        for path in set(missing) - _outside_sparse_checkout(checkout):
+            files.pop(path, None)
     return files
 
 
@@ -63,20 +61,13 @@ def judge_pending(checkout: Checkout, store: VerdictStore, files: Files, seat: s
     now, parents = int(time.time()), (head, *_being_merged(checkout))
     history = checkout.including(parents).history
     commit = PendingCommit("pending", parents, now, now, "", "Not committed yet")
-    pins = Pins(checkout, store)
+    today = Today(checkout, store, pending=files)
     trims = [
-        Reviewed(trim, tuple(pins.as_flags(store.uncommitted(history, trim, files), files)))
+        Reviewed(trim, today.with_facts(store.uncommitted(history, trim, files)))
         for trim in own_trims(checkout.documents, history, commit, files, _edits)
         if not seat or checkout.config.seat(seat).lists(trim.path)
     ]
-    untracked = UntrackedFiles(checkout)
-
-    def find_copy(flag: Finding) -> str | None:
-        """A new file that could be committed counts only once it is among `files`."""
-        path = untracked.holding(flag)
-        return None if path and path in untracked_paths(checkout.repo, ignored=False) else path
-
-    return Pending(files, with_statuses(checkout, trims, Today(checkout), find_copy), parents)
+    return Pending(files, resolve(trims, checkout.ledger.came_after), parents)
 
 
 def _edits(old: Files, new: Files) -> list[Change]:

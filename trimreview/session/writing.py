@@ -12,12 +12,12 @@ from trimreview.config.loading import CONFIG_NAME
 from trimreview.config.model import Role
 from trimreview.errors import Refused, TrimreviewError
 from trimreview.git.place import Place
-from trimreview.ledger.seen import SeenDecisions
 from trimreview.model.decision import Decision
 from trimreview.model.finding import Finding
 from trimreview.model.report import Report
 from trimreview.model.trim import Trim
 from trimreview.review.scope import Scope
+from trimreview.review.seen import SeenDecisions
 from trimreview.session.reading import ReadingSession
 from trimreview.wording import count
 

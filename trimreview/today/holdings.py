@@ -10,7 +10,9 @@ from trimreview.judging.recovery import find_recovery
 from trimreview.judging.verdict import Evidence, Fate, Kind
 from trimreview.judging.words import terms
 from trimreview.model.decision import Action, Decision, Watch
-from trimreview.model.finding import Finding, Status
+from trimreview.model.facts import Recovered
+from trimreview.model.finding import Finding, HeldOutside, Repeat, Shared, Status
+from trimreview.model.trim import Trim
 from trimreview.record.document import Document
 
 _SAME_COPY = 0.7  # the share of its words that a copy keeps through an edit
@@ -18,7 +20,7 @@ _SAME_COPY = 0.7  # the share of its words that a copy keeps through an edit
 
 def only_copy(finding: Finding) -> Evidence | None:
     """The passage outside the live files that keeps an item from being flagged."""
-    verdict = finding.verdict
+    verdict = finding.assessment
     if verdict.flagged or not verdict.evidence or verdict.kind is Kind.STATE:
         return None
     copy = verdict.evidence[0]
@@ -30,14 +32,19 @@ def only_copy(finding: Finding) -> Evidence | None:
 def watch_for(finding: Finding) -> Watch | None:
     """Restores need none: their own decisions say what they wrote."""
     item = finding.item.key, finding.trim.commit.id, finding.trim.path
-    if finding.status in (Status.RECOVERED, Status.DUPLICATE):
-        return Watch(*item, proof=finding.proof)
+    match finding.answer:
+        case Recovered(commit):
+            return Watch(*item, proof=commit)
+        case Repeat(Trim() as first):
+            return Watch(*item, proof=first.commit.id)
+        case Repeat() | Shared() | HeldOutside():
+            return Watch(*item)
     if finding.status is Status.CLEAR and (copy := only_copy(finding)):
         return Watch(*item, copy_path=copy.path, copy_key=copy.key)
     return None
 
 
-class Today:
+class Holdings:
     """A quick look at one file answers nearly every question. Only when it fails is the whole record read."""
 
     def __init__(self, checkout: Checkout) -> None:
@@ -56,12 +63,13 @@ class Today:
         """If its commit did write the item, whichever commit took it out again is a trim, and answers for that."""
         return decision.name not in self._not_written or self._holds(finding)
 
-    def recovery_lasted(self, finding: Finding) -> bool:
+    def recovery_lasted(self, finding: Finding, recovery: Recovered) -> bool:
         """A line that another branch put back may have gone in the merge, which takes it for this very deletion."""
-        return self._checkout.history.leads_to(finding.trim.commit.id, finding.proof) or self._holds(finding)
+        history = self._checkout.history
+        return recovery.closed or history.leads_to(finding.trim.commit.id, recovery.commit) or self._holds(finding)
 
     def _holds(self, finding: Finding) -> bool:
-        return bool(find_recovery(finding.item, finding.verdict, self._record, self._checkout.reader))
+        return bool(find_recovery(finding.item, finding.assessment, self._record, self._checkout.reader))
 
     def has_copy(self, copy: Evidence) -> bool:
         """It may have been edited, or moved to any other document."""

@@ -1,12 +1,14 @@
 """Follow pinned and restored items through their rewordings. Any loss or weakening of one is a flag."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from trimreview.checkout.checkout import Checkout
+from trimreview.checkout.lookups import decided_item
 from trimreview.git.trees import Files
 from trimreview.history.verdict_store import VerdictStore
 from trimreview.judging.closure import is_closed, stands_closed
@@ -14,10 +16,9 @@ from trimreview.judging.entry import Entry
 from trimreview.judging.verdict import Evidence, Fate, Kind, Verdict
 from trimreview.judging.weakening import vanished_runs
 from trimreview.judging.words import terms
-from trimreview.ledger.ledger import decided_item
-from trimreview.ledger.signoffs import came_before
 from trimreview.model.decision import Action, Decision, Wording
-from trimreview.model.finding import Finding, Status
+from trimreview.model.facts import Pinned
+from trimreview.model.finding import Finding
 from trimreview.model.trim import Trim
 from trimreview.record.document import Document
 from trimreview.record.items import Item
@@ -48,12 +49,12 @@ class Pins:
 
     @cached_property
     def pins(self) -> list[Pin]:
-        """Oldest first. A restore of release 0.1.0 names only all that it wrote."""
+        """Oldest first."""
         return [
             self._follow(decision, wording)
             for decision in self._checkout.ledger.in_force
             if decision.action in (Action.PIN, Action.RESTORE)
-            for wording in decision.pinned or [Wording(edit.path, key) for edit in decision.edits for key in edit.wrote]
+            for wording in decision.pinned
         ]
 
     def standing(self, wording: Wording) -> tuple[Document, Item] | None:
@@ -65,24 +66,26 @@ class Pins:
                 return document, next(item for item in document.items if item.key == wording.key)
         return None
 
-    def as_flags(self, findings: Sequence[Finding], files: Files | None = None) -> list[Finding]:
-        """For the findings of one trim. `files` are those that an uncommitted one leaves."""
-        revised = list(findings)
-        for key in self._by_key.keys() & findings[0].trim.keys if findings and self._by_key else ():
-            if finding := self._finding_with(key, findings):
-                revised[finding.number] = self._revised(finding, self._by_key[key], files)
-        return revised
+    def among(self, findings: Sequence[Finding], files: Files | None) -> dict[int, Pinned]:
+        """For the findings of one trim, by number. `files` are those that an uncommitted one leaves."""
+        found = {}
+        for key in self._by_key.keys() & findings[0].trim.keys:
+            if (finding := self._finding_with(key, findings)) and (pinned := self._pinned(finding, key, files)):
+                found[finding.number] = pinned
+        return found
 
-    def _revised(self, finding: Finding, pins: list[Pin], files: Files | None) -> Finding:
-        pin = next((pin for pin in reversed(pins) if self._holds_for(pin, finding.trim)), None)
-        verdict = self._strict_verdict(finding, files)
-        if pin and verdict.flagged:
-            how = "pinned" if pin.decision.action is Action.PIN else "restored"
-            note = f"{pin.decision.who} {how} it on {pin.decision.when}."
-            return replace(finding, verdict=verdict, status=Status.OPEN, pin=pin.decision, note=note)
-        if finding.is_open and self._is_after(pins[0].decision, finding.trim) and self._was_closed(finding, files):
-            return replace(finding, verdict=verdict, status=Status.CLEAR)
-        return finding
+    def _pinned(self, finding: Finding, key: str, files: Files | None) -> Pinned | None:
+        """A pin raises a flag that words did not, and takes theirs away once the record shows the item as closed."""
+        pins, verdict = self._by_key[key], self._strict_verdict(finding, files)
+        if verdict.flagged:
+            pin = next((pin for pin in reversed(pins) if self._holds_for(pin, finding.trim)), None)
+            return Pinned(pin.decision, verdict) if pin else None
+        is_after = self._checkout.ledger.came_after(finding.trim, pins[0].decision)
+        return (
+            Pinned(pins[0].decision, verdict)
+            if finding.verdict.flagged and is_after and self._was_closed(finding, files)
+            else None
+        )
 
     @cached_property
     def _by_key(self) -> dict[str, list[Pin]]:
@@ -95,11 +98,7 @@ class Pins:
     def _holds_for(self, pin: Pin, trim: Trim) -> bool:
         age = self._checkout.history.age
         was_closed = pin.end and pin.end.fate == Fate.DONE and age.get(trim.commit.id, -1) < age[pin.end.commit]
-        return self._is_after(pin.decision, trim) and not was_closed
-
-    def _is_after(self, decision: Decision, trim: Trim) -> bool:
-        """By the clock too, for a branch that had not seen the decision."""
-        return trim.commit.authored > decision.seconds + 1 or not came_before(trim, decision, self._checkout.documents)
+        return self._checkout.ledger.came_after(trim, pin.decision) and not was_closed
 
     def _follow(self, decision: Decision, first: Wording) -> Pin:
         wordings, after = [first], decision.items[0].commit if decision.items else ""
@@ -115,7 +114,9 @@ class Pins:
     def _after_a_rebase(self, decision: Decision, path: str) -> Iterator[Wording]:
         """A rebase can renumber a restored task in the very commit that wrote it, so that no trim shows that."""
         checkout = self._checkout
-        for target in decision.items if len(decision.items) == 1 else ():
+        if len(decision.items) > 1:
+            return
+        for target in decision.items:
             for parent in checkout.history.parents.get(target.commit, ())[:1]:
                 was, today = decided_item(checkout.documents, parent, target), checkout.readable(path)
                 wanted = terms(was.body) if was else None
@@ -125,8 +126,8 @@ class Pins:
     def _next_step(self, decision: Decision, key: str, after: str) -> Step | None:
         """It is cached, or every run would read the history since the oldest restore."""
         cache, name = self._store.cache, f"step {decision.name} {key} {after}"
-        if (known := cache.get(name)) and known[0] in self._checkout.history.age:
-            return Step(*known)
+        if (known := cache.get(name, Step)) and known.commit in self._checkout.history.age:
+            return known
         with self._checkout.documents.overlooking_problems():
             step = next(self._steps(decision, key, after), None)
         if step:
@@ -138,7 +139,9 @@ class Pins:
         recent = [commit for commit in history.ids if history.times[commit] >= decision.seconds]
         for commit in reversed(history.ids[: history.age[after]] if after in history.age else recent):
             for trim in self._store.trims(history, commit):
-                if key not in trim.keys or not (decision.action is Action.PIN or self._is_after(decision, trim)):
+                if key not in trim.keys or not (
+                    decision.action is Action.PIN or self._checkout.ledger.came_after(trim, decision)
+                ):
                     continue
                 finding = self._finding_with(key, self._store.as_committed(history, trim))
                 verdict = finding and self._strict_verdict(finding, None)

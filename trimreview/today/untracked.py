@@ -1,16 +1,15 @@
 """Copies that have no history: memory outside the repository, and files that git does not track."""
 
-import glob
 from collections.abc import Iterator
 from functools import cached_property
-from pathlib import Path
 
 from trimreview.checkout.checkout import Checkout
+from trimreview.checkout.lookups import outside_memory
 from trimreview.config.model import Role
 from trimreview.encoding import decode
 from trimreview.errors import Unreadable
 from trimreview.formats import is_prose_file, read_document
-from trimreview.git.trees import read_file, read_work_file, untracked_paths
+from trimreview.git.trees import read_work_file, untracked_paths
 from trimreview.history.documents import Documents
 from trimreview.judging.index import Index
 from trimreview.judging.recovery import find_recovery
@@ -35,18 +34,10 @@ class UntrackedFiles:
 
     def holding(self, flag: Finding) -> str | None:
         """The path of a file that holds the item."""
-        recovery = self._index.documents and find_recovery(flag.item, flag.verdict, self._index, self._checkout.reader)
+        recovery = self._index.documents and find_recovery(
+            flag.item, flag.assessment, self._index, self._checkout.reader
+        )
         return recovery.entry.path if recovery else None
-
-
-def outside_memory(documents: Documents) -> Iterator[Document]:
-    for pattern in documents.config.outside_memory:
-        for name in sorted(glob.glob(pattern, recursive=True)):  # noqa: PTH207 - the pattern is absolute
-            try:
-                if Path(name).is_file():
-                    yield read_document(name, decode(read_file(Path(name))))
-            except Unreadable as error:
-                documents.problems[name] = f"{name} cannot be read: {error}."
 
 
 def _untracked(documents: Documents) -> Iterator[Document]:

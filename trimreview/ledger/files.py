@@ -1,0 +1,54 @@
+"""Decisions and sign-offs are one immutable file each."""
+
+import json
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+import msgspec
+
+from trimreview.errors import Unreadable
+from trimreview.git.history import Change
+from trimreview.git.repo import Repo
+from trimreview.ledger.upgrade import FORMAT_VERSION, upgraded
+from trimreview.model.decision import Decision, FileEdit, is_decision
+
+
+def as_json(decision: Decision) -> str:
+    return json.dumps({"version": FORMAT_VERSION, **msgspec.to_builtins(decision)}, indent=1) + "\n"
+
+
+@lru_cache(maxsize=20_000)
+def read_decision(repo: Repo, blob: str) -> Decision:
+    try:
+        return upgraded(json.loads(repo.read(blob)))  # msgspec's own JSON refuses a path that is not UTF-8
+    except (ValueError, msgspec.ValidationError, RecursionError) as error:
+        raise Unreadable(f"it is damaged ({error}). Bring back an earlier version from git, or delete it") from error
+
+
+class EditedKeys(NamedTuple):
+    wrote: set[str]
+    dropped: set[str]
+
+
+def decisions_among(changes: Iterable[Change]) -> list[Change]:
+    """The decision files that were added or deleted."""
+    return [change for change in changes if is_decision(change.path) and not (change.old and change.new)]
+
+
+def keys_edited(repo: Repo, decisions: Iterable[Change], path: str) -> EditedKeys:
+    """The items of one file that were written or dropped by adding, or reverting, these decisions."""
+    keys = EditedKeys(set(), set())
+    for change in decisions:
+        for edit in _edits_of(repo, change.new or change.old):
+            if edit.path == path:
+                keys.wrote.update(edit.wrote if change.new else edit.dropped)
+                keys.dropped.update(edit.dropped if change.new else edit.wrote)
+    return keys
+
+
+def _edits_of(repo: Repo, blob: str | None) -> Iterable[FileEdit]:
+    try:
+        return read_decision(repo, blob).edits if blob else ()
+    except Unreadable:
+        return ()  # the ledger reports it, for as long as it is there
