@@ -25,7 +25,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from unittest.mock import patch
 
-from trimreview.deciding.request import RestoreRequest
+from trimreview.deciding.commands import Restore, Stale
 from trimreview.errors import Refused
 from trimreview.git.place import Place
 from trimreview.git.repo import STORE, Repo
@@ -125,9 +125,9 @@ def operate(root: Path, pause: float) -> None:
             recover()
             try:
                 if finding.number % STALE_EVERY == STALE_EVERY - 1:
-                    print("stale", session.mark_stale([finding]).commit, flush=True)
+                    print("stale", session.decide(Stale((finding,))).commit, flush=True)
                 else:
-                    print("restored", session.restore(RestoreRequest((finding,))).commit, finding.number, flush=True)
+                    print("restored", session.decide(Restore((finding,))).commit, finding.number, flush=True)
             except Refused as refusal:
                 print("refused", refusal, flush=True)
             time.sleep(pause)

@@ -13,7 +13,7 @@ from textual.widgets import Input, Label, OptionList, SelectionList, TextArea
 from textual.worker import get_current_worker
 
 from trimreview.config.model import Role
-from trimreview.deciding.restoration import Choice
+from trimreview.deciding.commands import Choice
 from trimreview.record.document import Document
 from trimreview.record.items import Shape
 from trimreview.screens.dialogs import Dialog

@@ -51,7 +51,9 @@ class FlagList(Dialog[Callable[[], object]]):
         undo: Callable[[], None],
     ) -> None:
         """The verbs that may ask a question are those that leave the list."""
-        filters = [("1", "place")] * state.snapshot.has_several + [("2", "kind"), ("3", "score")]
+        filters = [("2", "kind"), ("3", "score")]
+        if state.snapshot.has_several:
+            filters.insert(0, ("1", "place"))
         verbs = [(key(name), name) for name in (*leaving, *staying)]
         super().__init__("", ("enter", "go to"), ("space", "mark"), ("a", "all"), *verbs, *filters)
         self._state, self._filter, self._typing = state, chosen, typing
@@ -119,19 +121,21 @@ class FlagList(Dialog[Callable[[], object]]):
             *((f" · {name}", styles.DOUBTFUL) for name in filters if name),
             (f" · {len(self._marked)} marked" if self._marked else "", styles.KEY),
         )
-        about = [field for flag in self._flags[self._at : self._at + 1] for field in detail.summary_fields(flag)]
-        if (about := about or [Field.of("", ("No flag is left here.", styles.MUTED))]) != self._about.fields:
+        none_left = [Field.of("", ("No flag is left here.", styles.MUTED))]
+        about = detail.summary_fields(self._flags[self._at]) if self._flags else none_left
+        if about != self._about.fields:
             self._about.show(about)
 
     def _move(self, step: int) -> None:
         self._at = max(0, min(self._at + step, len(self._flags) - 1))
 
     def _go_to(self) -> None:
-        for flag in self._flags[self._at : self._at + 1]:
-            self.answer(partial(self._state.go_to, flag))
+        if self._flags:
+            self.answer(partial(self._state.go_to, self._flags[self._at]))
 
     def _mark(self) -> None:
-        self._marked ^= {flag.ref for flag in self._flags[self._at : self._at + 1]}
+        if self._flags:
+            self._marked ^= {self._flags[self._at].ref}
         self._move(1)
 
     def _mark_all(self) -> None:

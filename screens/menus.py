@@ -8,7 +8,7 @@ from textual.content import Content
 
 from trimreview.config.model import Role, Seat
 from trimreview.config.user import Listed
-from trimreview.deciding.restoration import Choice
+from trimreview.deciding.commands import Choice
 from trimreview.git.remotes import Tracking
 from trimreview.model.decision import Decision
 from trimreview.model.finding import Finding
@@ -58,13 +58,15 @@ def views(snapshot: Combined) -> Choose[View]:
         )
 
     several = snapshot.has_several
+    indent = "  " if several else ""
     options = [option("All places" if several else "All seats", View())]
     for key, place in snapshot.places.items():
         seats = place.session.config.seats if place.session else ()
         aside = f"{place.tracking or ''} {place.identity.folder}".strip()
-        options += [option(str(place.identity), View(key), aside)] if several else []
-        is_split = seats[1:] and not (several and place.is_side)
-        options += [option("  " * several + seat.name, View(key, seat)) for seat in seats] if is_split else []
+        if several:
+            options.append(option(str(place.identity), View(key), aside))
+        if len(seats) > 1 and not (several and place.is_side):
+            options += [option(indent + seat.name, View(key, seat)) for seat in seats]
     return Choose("Place" if several else "Seat", "", options)
 
 
@@ -86,10 +88,11 @@ def pushing(waiting: Sequence[tuple[Snapshot, Tracking]]) -> Choose[Sequence[tup
         if seen.others
     ]
     options = [Option(styles.text("Push them all, with the other commits"), waiting)]
-    options += [Option(styles.text(f"Push only the {count(len(plain), 'place')} with no other commit"), plain)] * bool(
-        plain
-    )
-    return Consent("Other commits would go too", "\n".join(lines), options[::-1])
+    if plain:
+        options.insert(
+            0, Option(styles.text(f"Push only the {count(len(plain), 'place')} with no other commit"), plain)
+        )
+    return Consent("Other commits would go too", "\n".join(lines), options)
 
 
 def batch(
@@ -113,7 +116,8 @@ def whole(finding: Finding) -> Choose[Choice]:
     item = finding.item
     title = item.body if item.shape is Shape.HEADING else "".join(item.headings[-1:])
     options = [Option(styles.text(f"The whole of {one_line(finding.trim.path)}"), Choice(whole="file"))]
-    options += [Option(styles.text(f"The section “{one_line(title, 50)}”"), Choice(whole="section"))] if title else []
+    if title:
+        options.append(Option(styles.text(f"The section “{one_line(title, 50)}”"), Choice(whole="section")))
     return Choose("Put back all that this trim took", "What was written since stays.", options)
 
 

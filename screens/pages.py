@@ -1,13 +1,13 @@
 """Pages that are only read: the help, and what the record is made of."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from trimreview.screens.dialogs import Dialog
-from trimreview.tui.keys import BY_NAME, ESSENTIAL, KEYS, shown, spellings
+from trimreview.tui.keys import shown, spellings
 from trimreview.tui.snapshot import Combined, Snapshot
 from trimreview.widgets import styles
 from trimreview.widgets.field_list import Field, FieldList
@@ -28,19 +28,20 @@ class Page(Dialog[None]):
         yield FieldList(self._fields).with_arrow_keys()
 
 
-def _key_field(name: str) -> Field:
-    return Field.of(styles.text(" ".join(spellings(name)), styles.KEY), BY_NAME[name].tooltip)
+def _key_field(name: str, meaning: str) -> Field:
+    return Field.of(styles.text(" ".join(spellings(name)), styles.KEY), meaning)
 
 
-def help_fields() -> Iterator[Field]:
+def help_fields(essential: Mapping[str, str], groups: Mapping[str, Mapping[str, str]]) -> Iterator[Field]:
+    """Each key is given as its name and its meaning."""
     yield Field.of("", ("A morning needs only these", styles.STRONG))
-    yield from map(_key_field, ESSENTIAL)
+    yield from (_key_field(name, meaning) for name, meaning in essential.items())
     yield from (_GAP, Field.of("", ("Marks", styles.STRONG)))
     yield from (Field.of(styles.text(mark, style), meaning) for mark, style, meaning in styles.LEGEND)
     yield Field.of("● 2  ↑1 ↓3", "two open flags; one commit ahead of the remote, and three behind")
-    for group, bindings in KEYS.items():
+    for group, keys in groups.items():
         yield from (_GAP, Field.of("", (group, styles.STRONG)))
-        yield from (_key_field(str(binding.id)) for binding in bindings if binding.id not in ESSENTIAL)
+        yield from (_key_field(name, meaning) for name, meaning in keys.items() if name not in essential)
     yield Field.of(styles.text("ctrl+p", styles.KEY), "The command palette")
     yield Field.of(styles.text("ctrl+z", styles.KEY), "Go to the shell; fg comes back")
     yield from (_GAP, Field.of("", ("The sorting rule", styles.STRONG)))
@@ -52,7 +53,8 @@ def help_fields() -> Iterator[Field]:
 
 def record_fields(combined: Combined, snapshot: Snapshot) -> Iterator[Field]:
     """The troubles of every place, and the files of this one."""
-    yield from (*found, _GAP) if (found := trouble_fields(combined, snapshot)) else ()
+    if troubles := trouble_fields(combined, snapshot):
+        yield from (*troubles, _GAP)
     yield Field.of("Place", (str(snapshot.identity), styles.STRONG), (f"  {snapshot.identity.folder}", styles.MUTED))
     if not snapshot.session:
         return

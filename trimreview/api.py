@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Literal
 from trimreview.checkout.identity import Identity
 from trimreview.config.ask import Ask, load_ask
 from trimreview.config.model import Role
+from trimreview.deciding.commands import Choice, Close, Later, Pin, Restore, SignOff, Stale, Undo
 from trimreview.errors import Refused, UnknownId
 from trimreview.git.branches import place_named
 from trimreview.git.place import Place
@@ -103,9 +104,6 @@ class Review:
         force: bool = False,
     ) -> "Outcome":
         """Restore an item by the sorting rule. Over a cap, or for a secret, raises `NeedsConsent` unless forced."""
-        from trimreview.deciding.request import RestoreRequest
-        from trimreview.deciding.restoration import Choice
-
         if to not in (None, "handoff", "tasks", "memory") or (to and in_place):
             raise Refused('Give either to="handoff", "tasks" or "memory", or in_place=True.')
         if sum(map(bool, (to or in_place, file, whole))) > 1 or (heading and not file):
@@ -115,31 +113,31 @@ class Review:
         choice = Choice(Role(to) if to else None, in_place, owner, text, file, heading, whole)
         session, (finding,) = self._find(id)
         findings = session.with_its_neighbours(finding, choice)
-        return session.restore(RestoreRequest(findings, choice, agreed=force, over_cap=force))
+        return session.decide(Restore(findings, choice, agreed=force, over_cap=force))
 
     def stale(self, id: str, *more: str) -> "Outcome":
         """Let items go, and their repeats too."""
         session, findings = self._find(id, *more)
-        return session.mark_stale(findings)
+        return session.decide(Stale(findings))
 
     def close(self, id: str, evidence: str) -> "Outcome":
         """Record that an item was finished."""
         session, findings = self._find(id)
-        return session.close_items(findings, evidence)
+        return session.decide(Close(findings, evidence))
 
     def later(self, id: str, *more: str) -> "Outcome":
         """Keep flags for the next review. A sign-off passes them, and they are then open again."""
         session, findings = self._find(id, *more)
-        return session.postpone(findings)
+        return session.decide(Later(findings))
 
     def pin(self, id: str) -> "Outcome":
         """Make any later loss or weakening of an item a flag, which the guard blocks."""
-        session, (finding,) = self._find(id)
-        return session.pin(finding)
+        session, findings = self._find(id)
+        return session.decide(Pin(findings))
 
     def undo(self) -> "Outcome":
         """Take back the last decision or sign-off, with a new commit."""
-        return self._writer(self._decided_on).undo()
+        return self._writer(self._decided_on).decide(Undo())
 
     def sign_off(self, *, force: bool = False) -> "Outcome":
         """Sign off the trims of the last `scan`, and none that came since. Without one, those that are waiting.
@@ -151,7 +149,7 @@ class Review:
         if any(reviewed.trim.place != session.repo.place.key for reviewed in shown.trims):
             local = Identity.of(session.repo).branch
             raise Refused(f"Sign-offs of that branch are committed to {local}. Scan and sign off {local}.")
-        outcome = session.sign_off(scope, shown, force=force)
+        outcome = session.decide(SignOff(scope, shown, force))
         self._shown = None
         return outcome
 

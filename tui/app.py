@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any, ClassVar
 
 from textual import events
+from textual.actions import SkipAction
 from textual.app import App, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.command import CommandPalette
@@ -17,7 +18,8 @@ from trimreview.errors import TrimreviewError
 from trimreview.git.write.signals import uninterrupted
 from trimreview.screens.review import ReviewScreen
 from trimreview.tui import theme
-from trimreview.tui.keys import BY_NAME, WRITING_ACTIONS, keys_of, load_keymap, shown
+from trimreview.tui.commands import BY_NAME, DEFAULT_KEYS, KEY_BINDINGS, NOT_IN_PALETTE, WRITING
+from trimreview.tui.keys import keys_of, load_keymap, shown
 from trimreview.tui.workers import Workers
 from trimreview.widgets.review_layout import WIDE
 
@@ -36,13 +38,14 @@ class TrimReviewApp(App[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+c", "quit", show=False, priority=True),
         Binding("ctrl+z", "suspend_process", show=False),
+        *KEY_BINDINGS,
     ]
 
     def __init__(self, workers: Workers) -> None:
         if os.environ.get("NO_COLOR") == "":  # by the convention, an empty one does not count
             del os.environ["NO_COLOR"]
         super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
-        self._chosen_keys = load_keymap()
+        self._chosen_keys = load_keymap(DEFAULT_KEYS)
         self.review = ReviewScreen(workers)
         for each in (theme.DARK, theme.LIGHT):
             self.register_theme(each)
@@ -64,10 +67,11 @@ class TrimReviewApp(App[None]):
         return theme.DARK.variables
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
-        for name, binding in BY_NAME.items() if screen is self.review else ():
-            if not binding.action.startswith(("item", "page", "detail")):
-                run = partial(self.run_action, binding.action, self.review)
-                yield SystemCommand(binding.tooltip, f"Key: {shown(name)}", run)
+        if screen is not self.review:
+            return
+        for name, key in BY_NAME.items():
+            if name not in NOT_IN_PALETTE:
+                yield SystemCommand(key.meaning, f"Key: {shown(name)}", partial(self.run_action, f"press({name!r})"))
 
     async def on_event(self, event: events.Event) -> None:
         """Here, a key is seen before the next one's binding runs."""
@@ -82,8 +86,6 @@ class TrimReviewApp(App[None]):
     async def run_action(self, action: Any, *arguments: Any, **options: Any) -> bool:
         self.review.drop_refusal()
         try:
-            if self.review.is_active and str(action) in WRITING_ACTIONS:
-                self.review.typing.require_a_pause()
             return await super().run_action(action, *arguments, **options)
         except TrimreviewError as error:
             self.review.refuse(str(error))
@@ -96,6 +98,13 @@ class TrimReviewApp(App[None]):
             if self.review.is_active:
                 self.review.draw()
 
+    async def action_press(self, name: str) -> None:
+        if not self.review.is_active:
+            raise SkipAction  # a dialog has keys of its own
+        if name in WRITING:
+            self.review.typing.require_a_pause()
+        await BY_NAME[name].press(self.review)
+
     def action_command_palette(self) -> None:
         if self.review.is_active:
             self.push_screen(Palette())
@@ -103,6 +112,3 @@ class TrimReviewApp(App[None]):
     def action_suspend_process(self) -> None:
         with uninterrupted():  # stopping with git's lock in hand would lock every agent out
             super().action_suspend_process()
-
-    def action_switch_theme(self) -> None:
-        self.theme = (theme.LIGHT if self.current_theme.dark else theme.DARK).name

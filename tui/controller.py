@@ -2,21 +2,24 @@
 
 import time
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Protocol
 
+from msgspec import structs
+
+from trimreview.deciding.commands import Close, Command, IgnoreSection, Later, Pin, Restore, SignOff, Stale, Undo
 from trimreview.deciding.decide import Outcome
-from trimreview.deciding.request import Question, RestoreRequest
+from trimreview.deciding.restore import Question
 from trimreview.errors import Interrupted, TrimreviewError
-from trimreview.model.decision import Action, Decision
+from trimreview.model.decision import Decision
 from trimreview.model.finding import Decided, Finding
 from trimreview.model.report import Report
 from trimreview.session import Session
 from trimreview.tui.snapshot import Snapshot
 from trimreview.tui.state import ViewState
 from trimreview.tui.workers import Workers
-from trimreview.wording import one_line
+from trimreview.wording import count, one_line
 
 Flags = tuple[Finding, ...]
 _SECONDS_TO_ANSWER = 1.0
@@ -50,48 +53,43 @@ class Controller:
     def is_committing(self) -> bool:
         return any(not made.name for made in self._made)
 
-    def restore(self, request: RestoreRequest, *, in_doubt: bool = False) -> None:
-        """A restore that is `in_doubt` will probably ask something, so the cursor waits for it."""
+    def decide(self, command: Restore | Stale | Close | Later | Pin | IgnoreSection, *, in_doubt: bool = False) -> None:
+        """One commit in each place. One that is `in_doubt` will probably ask something, so the cursor waits for it."""
 
-        def work(session: Session, own: Flags) -> Outcome:
-            return session.restore(replace(request, findings=own))
+        def move_on(made: _Decided) -> None:
+            is_here = state.finding and any(state.finding.ref == finding.ref for finding in made.findings)
+            following = state.flag_after(command.findings) if is_here else None
+            state.expect(made.job, ((finding, Decided(Decision(command.action))) for finding in made.findings))
+            if following:
+                state.go_to(following)
 
-        self._decide(work, request.findings, Action.RESTORE, in_doubt=in_doubt)
-
-    def mark_stale(self, findings: Flags) -> None:
-        self._decide(Session.mark_stale, findings, Action.STALE)
-
-    def close(self, findings: Flags, evidence: str) -> None:
-        self._decide(lambda session, own: session.close_items(own, evidence), findings, Action.CLOSE)
-
-    def postpone(self, findings: Flags) -> None:
-        self._decide(Session.postpone, findings, Action.LATER)
-
-    def ignore_section(self, title: str, findings: Flags) -> None:
-        self._decide(lambda session, own: session.ignore_section(title, own), findings, Action.STALE)
-
-    def pin(self, finding: Finding) -> None:
-        self._commit(_Decided(finding.trim.place, (), object()), lambda session: session.pin(finding))
+        state, press = self._state, object()
+        for place in dict.fromkeys(finding.trim.place for finding in command.findings):
+            own = tuple(finding for finding in command.findings if finding.trim.place == place)
+            made = _Decided(place, () if isinstance(command, Pin) else own, press)  # a pin settles nothing
+            self._commit(made, structs.replace(command, findings=own), move_on if in_doubt else None)
+            if made.findings and not in_doubt:
+                move_on(made)
 
     def sign_off(self, shown: Sequence[tuple[Snapshot, Report]], others: Mapping[Decision, str]) -> None:
         """One commit in each place. The summary has listed the `others`, which were decided elsewhere."""
-
-        def work(place: Snapshot, report: Report, session: Session) -> Outcome:
-            assert place.scope
-            outcome = session.sign_off(place.scope, report, force=True)
-            session.mark_seen(place.decided_elsewhere)
-            return outcome
-
         press, signed = object(), {place.place.key for place, _ in shown}
         self.accept({decision: place for decision, place in others.items() if place not in signed})
         for place, report in shown:
             self._state.signed_past.update(finding.ref for finding in report.postponed)
-            self._commit(_Decided(place.place.key, (), press), partial(work, place, report))
+            assert place.scope
+            command = SignOff(place.scope, report, force=True)
+            self._commit(_Decided(place.place.key, (), press), command, seen=place.decided_elsewhere)
 
     def reopen(self, decisions: Mapping[Decision, str]) -> None:
+        def undo_each(own: Sequence[Decision], session: Session) -> Outcome:
+            outcomes = [session.decide(Undo(decision)) for decision in reversed(own)]
+            warning = "; ".join(outcome.warning for outcome in outcomes if outcome.warning)
+            return outcomes[-1]._replace(summary=f"Reopen {count(len(own), 'decision')}", warning=warning)
+
         for place in dict.fromkeys(decisions.values()):
             own = [decision for decision in decisions if decisions[decision] == place]
-            self._workers.submit(place, partial(Session.reopen, decisions=own), self._listener.announce, self._failed)
+            self._workers.submit(place, partial(undo_each, own), self._listener.announce, self._failed)
 
     def accept(self, decisions: Mapping[Decision, str]) -> None:
         for place in dict.fromkeys(decisions.values()):
@@ -113,7 +111,7 @@ class Controller:
         def work(session: Session) -> Outcome:
             if made and not made.name:  # or it would undo the decision before that one
                 raise Interrupted
-            return session.undo()
+            return session.decide(Undo())
 
         def undone(outcome: Outcome) -> None:
             if not made or made.name != outcome.decision.name or not made.findings:
@@ -124,42 +122,30 @@ class Controller:
 
         def failed(error: TrimreviewError) -> None:
             self._state.forget(job)
-            if not isinstance(error, Interrupted):
-                self._made += [made] if made else []
-                (self._listener.warn if made else self._listener.refuse)(str(error))
+            if isinstance(error, Interrupted):
+                return
+            if made:
+                self._made.append(made)
+                self._listener.warn(str(error))
+            else:
+                self._listener.refuse(str(error))
 
         job = self._workers.submit(place, work, undone, failed)
         if made and made.findings:
             self._state.expect(job, ((finding, finding.answer) for finding in made.findings))
             self._state.go_to(made.findings[0])
 
-    def _decide(
-        self, work: Callable[[Session, Flags], Outcome], findings: Flags, action: Action, *, in_doubt: bool = False
-    ) -> None:
-        def move_on(made: _Decided) -> None:
-            is_here = state.finding and any(state.finding.ref == finding.ref for finding in made.findings)
-            following = state.flag_after(findings) if is_here else None
-            state.expect(made.job, ((finding, Decided(Decision(action))) for finding in made.findings))
-            if following:
-                state.go_to(following)
-
-        def commit(own: Flags, session: Session) -> Outcome:
-            return work(session, own)
-
-        state, press = self._state, object()
-        for place in dict.fromkeys(finding.trim.place for finding in findings):
-            made = _Decided(place, tuple(finding for finding in findings if finding.trim.place == place), press)
-            self._commit(made, partial(commit, made.findings), move_on if in_doubt else None)
-            if not in_doubt:
-                move_on(made)
-
     def _commit(
-        self, made: _Decided, work: Callable[[Session], Outcome], then: Callable[[_Decided], None] | None = None
+        self,
+        made: _Decided,
+        command: Command,
+        then: Callable[[_Decided], None] | None = None,
+        seen: Sequence[Decision] = (),
     ) -> None:
         def commit(session: Session) -> Outcome:
-            outcome = work(session)
+            outcome = session.decide(command)
             made.name = outcome.decision.name
-            session.mark_seen([outcome.decision])
+            session.mark_seen([*seen, outcome.decision])
             return outcome
 
         def committed(outcome: Outcome) -> None:

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from textual.widget import Widget
 
-from trimreview.deciding.restoration import Choice, Restoration
+from trimreview.deciding.commands import UNCOMMITTED, Choice
+from trimreview.deciding.restoration import Restoration
 from trimreview.errors import TrimreviewError, as_failure
 from trimreview.git.history import Commit
 from trimreview.model.finding import DECIDED, Finding
-from trimreview.session import UNCOMMITTED, Session
+from trimreview.session import Session
 from trimreview.tui.worker import SECONDS_TO_DRAW
 
 

@@ -9,6 +9,7 @@ from types import FrameType
 
 from trimreview.git.write.signals import finish_before_exit
 from trimreview.tui.app import TrimReviewApp
+from trimreview.tui.commands.remotes import fetch_all
 from trimreview.tui.workers import Workers
 
 _SECONDS_TO_CLOSE = 2.0
@@ -19,7 +20,7 @@ def run_app(workers: Workers, *, fetching: bool = False) -> int:
     """Returns the app's exit status."""
     app = TrimReviewApp(workers)
     if fetching:
-        app.review.fetch_all()
+        fetch_all(app.review)
 
     def leave(status: int) -> None:
         app.exit(return_code=status)

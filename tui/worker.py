@@ -9,13 +9,11 @@ from queue import Empty, SimpleQueue
 from threading import Event, Semaphore, Thread
 from typing import Any, NamedTuple, Protocol
 
-from trimreview.checkout.identity import Identity
 from trimreview.config.ask import Ask
 from trimreview.errors import Interrupted, TrimreviewError, as_failure
-from trimreview.git.branches import Branches, work_trees
 from trimreview.git.place import Place
-from trimreview.git.remotes import tracking
-from trimreview.inbox.places import Sides, memory_on_offer, place_problem, require_present, side_places
+from trimreview.inbox.places import memory_on_offer, place_problem, require_present
+from trimreview.inbox.survey import Sides, Survey, survey
 from trimreview.model.report import Report
 from trimreview.review.scope import Scope
 from trimreview.session import Session
@@ -71,8 +69,7 @@ class PlaceWorker:
         self._jobs: SimpleQueue[Job | None] = SimpleQueue()
         self._thread = Thread(target=self._run, name=f"worker {place.folder.name} {place.ref}", daemon=True)
         self._scanned: tuple[object, ...] = ()
-        self._branches_seen: tuple[object, ...] = ()
-        self._sides: Sides = {}
+        self._survey: Survey | None = None
         self._is_first = False
 
     def start(self, *, is_first: bool = False) -> None:
@@ -139,12 +136,12 @@ class PlaceWorker:
             with self._turn(scope):
                 session = self._open()
                 session.refresh()
-                self._look_at_the_branches(session)
+                sides = self._look_at_the_branches(session)
                 wanted = (session.head, session.config, scope, self._done, session.opinions_version)
                 if is_new := self._scanned != wanted:
                     self._scan(session, scope)
                     self._scanned = wanted
-            self._host.found_sides(self, self._sides, drop_others=True)  # only now, or merged flags would blink out
+            self._host.found_sides(self, sides, drop_others=True)  # only now, or merged flags would blink out
             if is_new:
                 offers = memory_on_offer(session.repo) if self.after is None else ()
                 self._publish(left_out=session.overview().left_out, memory_on_offer=offers)
@@ -170,14 +167,13 @@ class PlaceWorker:
             if needs_one:
                 self._host.turns.release()
 
-    def _look_at_the_branches(self, session: Session) -> None:
-        branches, identity = Branches(session.repo), Identity.of(session.repo)
-        trees = work_trees(session.repo) if self.after is None else []
-        if self._branches_seen != (seen := (branches.by_ref, trees, identity, session.head, session.config)):
-            self._sides = side_places(session.checkout, branches, trees) if self.after is None else {}
-            self._host.found_sides(self, self._sides, drop_others=False)
-            self._publish(identity=identity, tracking=tracking(branches, identity.ref), session=session)
-            self._branches_seen = seen
+    def _look_at_the_branches(self, session: Session) -> Sides:
+        found = survey(session.checkout, is_side=self.after is not None, earlier=self._survey)
+        if found is not self._survey:
+            self._host.found_sides(self, found.sides, drop_others=False)
+            self._publish(identity=found.identity, tracking=found.tracking, session=session)
+            self._survey = found
+        return found.sides
 
     def _scan(self, session: Session, scope: Scope) -> None:
         def is_due() -> bool:

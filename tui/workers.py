@@ -9,7 +9,8 @@ from typing import Self, TypeVar
 from trimreview.config.ask import Ask
 from trimreview.errors import Interrupted, Refused, TrimreviewError
 from trimreview.git.place import Place
-from trimreview.inbox.places import Sides, its_memory
+from trimreview.inbox.places import its_memory
+from trimreview.inbox.survey import Sides
 from trimreview.review.scope import Scope, parse_date
 from trimreview.session import Session
 from trimreview.tui.snapshot import Combined
@@ -178,11 +179,12 @@ class Workers:
             for place in (place for place in sides if place.key not in taken):
                 own[place] = PlaceWorker(self, place, sides[place])
                 own[place].start()
-            for place, worker in list(own.items()) if drop_others else ():
-                worker.after = sides.get(place, worker.after)
-                if place not in sides:
-                    worker.stop()
-                    self._stopped.append(own.pop(place))
+            if drop_others:
+                for place, worker in list(own.items()):
+                    worker.after = sides.get(place, worker.after)
+                    if place not in sides:
+                        worker.stop()
+                        self._stopped.append(own.pop(place))
             ordered = [own[place] for place in dict.fromkeys([*sides, *own]) if place in own]
             has_changed, self._sides[root] = ordered != self._sides[root], ordered
         if has_changed:

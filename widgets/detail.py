@@ -40,8 +40,10 @@ def finding_fields(finding: Finding, *, in_full: bool) -> list[Field]:
     """What decides it comes first. The diff has the item itself, unless these fill the screen."""
     verdict, evidence = finding.assessment, _evidence_fields(finding, in_full=in_full)
     fields = [*_opinion_fields(finding), Field.of("By words" if finding.is_cleared else "Why", verdict.why)]
-    fields += [Field.of("Since", note_on(finding))] if note_on(finding) else []
-    fields += [_item_field(finding)] if in_full else []
+    if note := note_on(finding):
+        fields.append(Field.of("Since", note))
+    if in_full:
+        fields.append(_item_field(finding))
     commits = [
         Field.of(
             "" if at else "Done?",
@@ -73,8 +75,9 @@ def offer_fields(reviewed: Reviewed, finding: Finding, *, is_let_go: bool) -> li
 
 def _item_field(finding: Finding) -> Field:
     text = styles.text(_flowed(finding.item.text))
-    for run in finding.assessment.vanished[:50] if finding.assessment.fate is Fate.WEAKENED else ():
-        text = text.highlight_regex(re.escape(_flowed(run)), style=styles.REMOVED_WORDS)
+    if finding.assessment.fate is Fate.WEAKENED:
+        for run in finding.assessment.vanished[:50]:
+            text = text.highlight_regex(re.escape(_flowed(run)), style=styles.REMOVED_WORDS)
     return Field.of("Item", text)
 
 

@@ -184,9 +184,10 @@ class ReviewLayout(Vertical):
             fields += detail.origin_fields(preview)
         else:
             title, fields, plan = styles.text("This trim", styles.STRONG), detail.trim_fields(reviewed), []
+        cap_usage = here.cap_usage if here else ()
         full = [
             Field.of(styles.text("!", styles.DOUBTFUL), (str(file), "$warning"))
-            for file in (here.cap_usage if here else ())
+            for file in cap_usage
             if file.at_risk and file.path == reviewed.trim.new_path
         ]
         moves = [(key("evidence"), "evidence")] if finding and finding.passages else []

@@ -67,7 +67,8 @@ def why_empty(state: ViewState, workers: Workers, last_done: Content) -> Content
         return styles.line(("The config was narrowed\n\n", styles.DOUBTFUL), keys)
     places, kept = snapshot.places.values(), len(snapshot.report.open_flags)
     files = sum(len(place.session.searched_paths()) for place in places if place.session and not place.is_side)
-    remote += [(key("fetch"), "fetch")] if any(place.tracking for place in places) else []
+    if any(place.tracking for place in places):
+        remote.append((key("fetch"), "fetch"))
     return styles.line(
         ("✓ Nothing to review\n\n", styles.GOOD),
         f"{count(kept, 'flag')} kept for the next review.\n" if kept else f"{no_trims}.\n",

@@ -5,12 +5,9 @@ import json
 import pytest
 
 from tests.support.commands import GOAL, LESSON, OTHER_PROMISE, PROMISE, Operator, drop, handoff
-from tests.support.parts import open_parts
 from trimreview import open_review
-from trimreview.deciding import restore
-from trimreview.deciding.request import RestoreRequest
-from trimreview.deciding.restoration import Choice
-from trimreview.deciding.restoring import plan_restore
+from trimreview.deciding.commands import Choice, Restore
+from trimreview.errors import NeedsConsent
 from trimreview.record.restored import without_mark
 from trimreview.review.scope import Scope
 
@@ -31,7 +28,7 @@ def test_the_sorting_rule_in_one_commit(work):
     drop(work, PROMISE, LESSON, GOAL)
     with open_review(work.root) as review:
         flags = review.session.report(Scope(since="HEAD~")).open_flags
-        review.session.restore(RestoreRequest(tuple(flags)))
+        review.session.decide(Restore(tuple(flags)))
     assert work.read("TASKS.md") == f"{RECORD['TASKS.md']}- [ ] {PROMISE} (owner: main, from {origin(work, first)})\n"
     written = origin(work, work.git("rev-parse", "HEAD~2"))
     assert work.read("MEMORY.md") == f"{RECORD['MEMORY.md']}- {LESSON} (from {written})\n"
@@ -197,11 +194,12 @@ def test_a_soft_cap_only_warns(work):
 def test_evicting_makes_room_and_is_undone_with_the_restore(work):
     drop(work, GOAL, beside=config('archive = ["ARCHIVE.md"]', "[seat.caps]", "handoff = { lines = 3 }"))
     before = work.git("ls-files", "--stage", "*.md")
-    with open_review(work.root) as review, open_parts(work.root) as (checkout, _):
-        plan = plan_restore(checkout, review.session.report(Scope()).open_flags[0], Choice())
-        with pytest.raises(restore.OverCap):
-            restore.restore(checkout, [plan])
-        restore.restore(checkout, [plan], evict=[("HANDOFF.md", plan.before.items[1])])
+    with open_review(work.root) as review:
+        flag = review.session.report(Scope()).open_flags[0]
+        oldest = review.session.plan(flag, Choice()).before.items[1]
+        with pytest.raises(NeedsConsent, match="over its cap"):
+            review.session.decide(Restore((flag,)))
+        review.session.decide(Restore((flag,), evict=(("HANDOFF.md", oldest),)))
     assert without_mark(work.read("HANDOFF.md")) == f"# Handoff\n\n- {GOAL}\n"
     assert "three nodes" in work.read("ARCHIVE.md")
     Operator(work).do("undo")
@@ -234,9 +232,10 @@ def test_evicting_a_json_note_archives_all_its_fields(work):
     seat = '[[seat]]\nname = "ops"\nhandoff = ["memo.json"]\narchive = ["ARCHIVE.md"]'
     work.commit({".trimreview.toml": seat, "memo.json": json.dumps([fact, {"text": GOAL}])})
     work.commit({"memo.json": json.dumps([fact])})
-    with open_review(work.root) as review, open_parts(work.root) as (checkout, _):
-        plan = plan_restore(checkout, review.session.report(Scope()).open_flags[0], Choice())
-        restore.restore(checkout, [plan], evict=[("memo.json", plan.before.items[0])])
+    with open_review(work.root) as review:
+        flag = review.session.report(Scope()).open_flags[0]
+        note = review.session.plan(flag, Choice()).before.items[0]
+        review.session.decide(Restore((flag,), evict=(("memo.json", note),)))
     assert json.loads(work.read("memo.json")) == [{"text": GOAL}]
     assert json.dumps(fact) in work.read("ARCHIVE.md")
 

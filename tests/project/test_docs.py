@@ -7,7 +7,8 @@ import pytest
 
 import trimreview
 from trimreview.cli.root import root
-from trimreview.tui.keys import BY_NAME, ESSENTIAL, spelling
+from trimreview.tui.commands import BY_NAME, ESSENTIAL
+from trimreview.tui.keys import spelling
 
 ROOT = Path(__file__).parents[2]
 README, KEYS_PAGE = ROOT / "README.md", ROOT / "docs" / "keys.md"
@@ -19,8 +20,8 @@ def with_todays_keys(page: Path) -> str:
     columns = 2 if page == README else 3
     rows = [("key", "does", "name"), ("---",) * 3]
     for name in ESSENTIAL if page == README else BY_NAME:
-        keys = " ".join(f"`{spelling(key)}`" for key in BY_NAME[name].key.split(","))
-        rows.append((keys, BY_NAME[name].tooltip, f"`{name}`"))
+        keys = " ".join(f"`{spelling(key)}`" for key in BY_NAME[name].default.split(","))
+        rows.append((keys, BY_NAME[name].meaning, f"`{name}`"))
     table = "\n".join(["<!-- keys -->", *(f"| {' | '.join(row[:columns])} |" for row in rows), "<!-- /keys -->"])
     before, _, rest = page.read_text(encoding="utf-8").partition("<!-- keys -->")
     return before + table + rest.partition("<!-- /keys -->")[2]

@@ -15,6 +15,7 @@ from tests.support.commands import Operator
 from tests.support.workspace import Workspace
 from trimreview.config.user import user_config
 from trimreview.git.private import private_git_dir
+from trimreview.tui.commands import DEFAULT_KEYS
 from trimreview.tui.keys import load_keymap
 
 RELEASED = Path(__file__).parent / "released"
@@ -119,6 +120,6 @@ def test_a_watched_folder_keeps_its_history_and_decisions(watched):
 def test_the_users_own_config_keeps_its_places_and_keys(second, watched):
     places = json.loads(Operator(second).run("inbox", "--format", "json").out)["places"]
     assert [(Path(place["path"]).name, place["open"]) for place in places] == [("ferry", 3), ("notes", 1)]
-    assert load_keymap() == {"stale": "x", "cleared": "X", "zoom": "f2"}
+    assert load_keymap(DEFAULT_KEYS) == {"stale": "x", "cleared": "X", "zoom": "f2"}
     user_config().unlink()
-    load_keymap()  # the keys are global, and other tests want the usual ones
+    load_keymap(DEFAULT_KEYS)  # the keys are global, and other tests want the usual ones

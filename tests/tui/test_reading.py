@@ -5,7 +5,7 @@ from rich.cells import cell_len
 
 from tests.support.app_driver import open_app
 from tests.support.commands import GOAL, LESSON, OTHER_PROMISE, PROMISE, drop, handoff
-from trimreview.tui.keys import BY_NAME
+from trimreview.tui.commands import BY_NAME
 
 BARE_LESSON = "Never run the migration during business hours."
 HOSTILE = "Must ask [/tmp/x] [bold]legal \x1b[31m\u202eabout\tthe 契約書 🎉 renewal."
@@ -270,8 +270,8 @@ async def test_a_problem_never_looks_like_all_clear(work):
 async def test_every_key_is_safe_with_nothing_to_review(work, size):
     head = work.commit({"HANDOFF.md": handoff()})
     async with open_app(work.root, size) as screen:
-        for binding in list(BY_NAME.values())[:-1]:
-            await screen.press(binding.key.split(",")[0], "escape")
+        for key in list(BY_NAME.values())[:-1]:
+            await screen.press(key.default.split(",")[0], "escape")
         assert size[0] < 80 or "Nothing to review" in screen.text
     assert work.git("rev-parse", "HEAD") == head
 

@@ -10,8 +10,7 @@ from hypothesis import strategies as st
 
 from tests.support.commands import LESSON, OTHER_PROMISE, PROMISE, Operator
 from trimreview import open_review
-from trimreview.deciding.request import RestoreRequest
-from trimreview.deciding.restoration import Choice
+from trimreview.deciding.commands import Choice, Restore
 from trimreview.errors import Refused
 from trimreview.formats import read_document
 from trimreview.formats.json import write
@@ -153,7 +152,7 @@ def test_a_task_and_its_subtask_restored_together_come_back_once(work):
     work.commit({"memo.json": "[]"})
     with open_review(work.root) as review:
         flags = review.session.report(Scope()).open_flags
-        review.session.restore(RestoreRequest(tuple(flags), Choice(in_place=True)))
+        review.session.decide(Restore(tuple(flags), Choice(in_place=True)))
     assert (len(flags), work.read("memo.json")) == (2, plan)
 
 

@@ -121,8 +121,10 @@ def brief(invocation: Invocation, seat: str | None, hook: str | None) -> int:
 @click.pass_obj
 def install_hook(invocation: Invocation, hosts: tuple[str, ...]) -> None:
     """Have these tools run the brief at the start, and the guard after each turn. Does not commit."""
+    from trimreview.session.setup import install_hooks
+
     with invocation.review() as review:
-        paths = review.session.install_hooks(hosts)
+        paths = install_hooks(review.session.checkout, hosts)
     click.echo(f"The brief and the guard are in {', '.join(paths)}.")
     if {"codex", "gemini"}.intersection(hosts):
         click.echo("Codex and Gemini skip a project's hooks until you trust them there.")

@@ -113,16 +113,18 @@ def signoff(
 ) -> int:
     """Sign off the trims that `scan` reports, and commit."""
     from trimreview.inbox.elsewhere import unpushed_warnings
+    from trimreview.inbox.survey import survey
 
     scope = invocation.scope(since, everything, seat)
     try:
         with invocation.review(ref) as review:
             review.session.recover()
             report = review.report(scope)
-            for warning in (*report.narrowings, *(report.opinions.warnings if report.opinions else ())):
+            of_the_model = report.opinions.warnings if report.opinions else ()
+            for warning in (*report.narrowings, *of_the_model):
                 click.echo(visible(str(warning)), err=True)
             outcome = review.sign_off(force=force)
-            unseen = unpushed_warnings(review.session)
+            unseen = unpushed_warnings(survey(review.session.checkout, is_side=True))
     except NothingToSignOff:
         click.echo("Nothing to sign off.")
         return 0

@@ -100,7 +100,8 @@ def audit(invocation: Invocation, form: str) -> int:
 @click.pass_obj
 def init(invocation: Invocation, usual_caps: bool) -> None:
     """Write what was detected as .trimreview.toml."""
+    from trimreview.session.setup import write_config
 
     with invocation.review() as review:
-        text = review.session.write_config(usual_caps=usual_caps)
+        text = write_config(review.session.checkout, usual_caps=usual_caps)
     click.echo(f"{visible(text)}\nWrote .trimreview.toml. Check it, and commit it.")

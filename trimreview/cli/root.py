@@ -51,8 +51,9 @@ class Invocation:
             ):
                 yield review
         finally:
-            for repair in review.repairs if review else ():
-                click.echo(visible(repair), err=True)
+            if review:
+                for repair in review.repairs:
+                    click.echo(visible(repair), err=True)
 
     def scope(self, since: str | None, everything: bool, seat: str | None, commits: tuple[str, ...] = ()) -> "Scope":
         from trimreview.review.scope import Scope

@@ -1,30 +1,15 @@
-"""What the operator may choose about a restore, and what a planned one will write."""
+"""What a planned restore will write."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
 
 from trimreview.config.caps import Cap, Use, broken_cap
-from trimreview.config.model import Role
 from trimreview.formats import read_document
 from trimreview.git.write.commit import Edit
 from trimreview.model.finding import Finding
 from trimreview.record.document import Document
 
 DocumentChange = Callable[[Document], str]
-
-
-@dataclass(frozen=True)
-class Choice:
-    """What the operator may choose instead of the sorting rule's answer."""
-
-    to: Role | None = None
-    in_place: bool = False
-    owner: str | None = None
-    text: str | None = None
-    path: str | None = None  # any live file of the record
-    heading: str | None = None  # in that file
-    whole: Literal["section", "file"] | None = None  # all that its trim took from there
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,19 @@
-"""Commit planned restores, unless one is back already or needs the operator's consent."""
+"""Commit a restore, unless it is back already, or offer the ways on when it meets a cap or needs consent."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from msgspec import structs
 
 from trimreview.checkout.checkout import Checkout
-from trimreview.config.caps import Use, broken_cap
-from trimreview.deciding.archiving import archive_edit, removal
+from trimreview.config.caps import broken_cap
+from trimreview.config.model import LIVE_ROLES, Role
+from trimreview.deciding.archiving import archive_edit, archive_of, oldest_first, removal
+from trimreview.deciding.commands import Restore
 from trimreview.deciding.decide import Outcome, commit_decision, name_findings
 from trimreview.deciding.restoration import Restoration
+from trimreview.deciding.restoring import plan_restore
 from trimreview.errors import NeedsConsent, Refused
 from trimreview.formats import can_be_archive, read_document
 from trimreview.git.write.commit import Edit
@@ -14,47 +21,54 @@ from trimreview.git.write.edits import one_per_file
 from trimreview.git.write.merge_driver import add_merge_driver
 from trimreview.history.trims import differences
 from trimreview.history.written import added_entries
+from trimreview.judging.classify import evictable
 from trimreview.judging.index import Index
 from trimreview.judging.recovery import find_recovery
 from trimreview.model.decision import Action, Decision
-from trimreview.model.finding import Finding
 from trimreview.record.document import Document
-from trimreview.record.items import Item
 from trimreview.review.beads import BEADS_EXPORT, NEEDS_IMPORT
 from trimreview.review.uncommitted import staged, work_tree_files
+from trimreview.wording import count, one_line
+
+_MOST_EVICTIONS = 6  # offered at once
 
 
-class OverCap(NeedsConsent):
-    """A restore would take a file over a hard cap."""
-
-    def __init__(self, document: Document, use: Use) -> None:
-        super().__init__(f"This would take {document.path} over its cap, to {use}.")
-        self.document = document
+class Question(NeedsConsent):
+    def __init__(self, text: str, answers: dict[str, Restore]) -> None:
+        super().__init__(text)
+        self.answers = answers
 
 
-def restore(
-    checkout: Checkout,
-    plans: Sequence[Restoration],
-    findings: Sequence[Finding] = (),
-    *,
-    force: bool = False,
-    evict: Sequence[tuple[str, Item]] = (),
-) -> Outcome:
-    """`findings` are decided, by default the plans' own. `evict` is old state, by file, to archive to make room."""
+def restore(checkout: Checkout, command: Restore) -> Outcome:
+    plans, findings, evict = _plans(checkout, command), command.findings, command.evict
     _require_still_missing(checkout, plans)
     edits = [plan.edit for plan in sorted(plans, key=lambda plan: plan.finding.item.start)]
     for path in dict.fromkeys(path for path, _ in evict):
         items = [item for own, item in evict if own == path]
         edits += [archive_edit(checkout, checkout.document(path), (), items), removal(path, items)]
     edits = one_per_file(edits)
-    if not force:
-        _ask_first(checkout, plans, edits)
-    findings = findings or [plan.finding for plan in plans]
+    if not command.over_cap:
+        _ask_first(checkout, command, plans, edits)
     summary = f"Restore {name_findings(findings)} to {', '.join(dict.fromkeys(plan.path for plan in plans))}"
     outcome = commit_decision(checkout, Decision(Action.RESTORE), summary, edits, findings=findings)
     add_merge_driver(checkout.repo, {plan.path for plan in plans if can_be_archive(plan.path)})
     warning = NEEDS_IMPORT if any(plan.path == BEADS_EXPORT for plan in plans) else ""
     return outcome._replace(cap_use=plans[0].cap_use if len(plans) == 1 else "", warning=warning)
+
+
+def _plans(checkout: Checkout, command: Restore) -> list[Restoration]:
+    """A whole section or file is one plan, for the first finding. The others are decided with it."""
+    planned = command.findings[:1] if command.choice.whole else command.findings
+    plans = []
+    for finding in planned:
+        try:
+            plans.append(plan_restore(checkout, finding, command.choice))
+        except Refused as error:
+            if len(command.findings) == 1:
+                raise
+            culprit = f"line {finding.item.start}, “{one_line(finding.item.body, 40)}”"
+            raise Refused(f"Nothing was restored, because of {culprit}: {error}") from error
+    return plans
 
 
 def _require_still_missing(checkout: Checkout, plans: Sequence[Restoration]) -> None:
@@ -73,11 +87,42 @@ def _require_still_missing(checkout: Checkout, plans: Sequence[Restoration]) -> 
                 )
 
 
-def _ask_first(checkout: Checkout, plans: Sequence[Restoration], edits: Sequence[Edit]) -> None:
-    if question := next((plan.question for plan in plans if plan.question), None):
-        raise NeedsConsent(question)
+def _ask_first(checkout: Checkout, command: Restore, plans: Sequence[Restoration], edits: Sequence[Edit]) -> None:
+    questions = [plan.question for plan in plans if plan.question]
+    if questions and not command.agreed:
+        raise Question(questions[0], {"Restore it all the same": structs.replace(command, agreed=True)})
     for edit in edits:
         before = checkout.document(edit.path)
         after = read_document(edit.path, edit.change(before.text) or "")
         if use := broken_cap(checkout.config.cap(edit.path), before, after):
-            raise OverCap(before, use)
+            chosen = f" That is with {count(len(command.evict), 'item')} archived already." if command.evict else ""
+            ways = _other_files(checkout, command, before) | _evictions(checkout, command, before)
+            ways["Go over the cap"] = structs.replace(command, over_cap=True)
+            raise Question(f"This would take {before.path} over its cap, to {use}.{chosen}", ways)
+
+
+def _other_files(checkout: Checkout, command: Restore, full: Document) -> dict[str, Restore]:
+    if command.choice.whole:
+        return {}
+    ways = {}
+    for role in LIVE_ROLES:
+        choice = replace(command.choice, to=role, in_place=False, path=None, heading=None)
+        elsewhere = structs.replace(command, choice=choice, evict=())
+        with suppress(Refused):
+            plans = _plans(checkout, elsewhere)
+            if not any(plan.broken_cap or plan.path == full.path for plan in plans):
+                cost = f" ({plans[0].cost})" if len(plans) == 1 and plans[0].cost else ""
+                ways[f"Restore to {plans[0].path} instead{cost}"] = elsewhere
+    return ways
+
+
+def _evictions(checkout: Checkout, command: Restore, full: Document) -> dict[str, Restore]:
+    ways = {}
+    with suppress(Refused):
+        archive = archive_of(checkout, full.path).rpartition("/")[2]
+        state = evictable(full, checkout.config.role(full.path) or Role.HANDOFF, checkout.reader)
+        left = [item for item in state if (full.path, item) not in command.evict]
+        for item in oldest_first(checkout, full, left)[:_MOST_EVICTIONS]:
+            label = f"Move line {item.start} to {archive}: {one_line(item.body, 200)}"
+            ways[label] = structs.replace(command, evict=(*command.evict, (full.path, item)))
+    return ways

@@ -9,8 +9,9 @@ from trimreview.checkout.checkout import Checkout
 from trimreview.checkout.lookups import origin, path_today, record_documents
 from trimreview.config.model import Role
 from trimreview.deciding.checks import require_held, require_sound
+from trimreview.deciding.commands import Choice
 from trimreview.deciding.lost_words import is_still_its_place, lost_words
-from trimreview.deciding.restoration import Choice, DocumentChange, Restoration
+from trimreview.deciding.restoration import DocumentChange, Restoration
 from trimreview.deciding.sorting import destinations, home_role
 from trimreview.deciding.task_files import task_file, with_a_free_id
 from trimreview.deciding.whole import items_to_put_back

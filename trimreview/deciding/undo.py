@@ -25,15 +25,16 @@ _UNDOING = {
 }
 
 
-def undo(checkout: Checkout) -> Outcome:
-    """Undo this operator's last decision, or else anybody's. The outcome carries the decision that was undone."""
+def last_decision(checkout: Checkout) -> Decision:
+    """This operator's, or else anybody's."""
     in_force, me = checkout.ledger.in_force, identity(checkout.repo)
     if not in_force:
         raise Refused("There is no decision to undo.")
-    return undo_decision(checkout, next((each for each in reversed(in_force) if each.by == me), in_force[-1]))
+    return next((each for each in reversed(in_force) if each.by == me), in_force[-1])
 
 
-def undo_decision(checkout: Checkout, undone: Decision) -> Outcome:
+def undo(checkout: Checkout, undone: Decision) -> Outcome:
+    """The outcome carries the decision that was undone."""
     before = _files_before(checkout, undone)
     edits, stuck = [], []
     for edit in undone.edits:
@@ -41,7 +42,8 @@ def undo_decision(checkout: Checkout, undone: Decision) -> Outcome:
             earlier = checkout.documents.document(edit.path, before.get(edit.path)).lines
             reverse = Edit(edit.path, partial(_taken_back, edit, earlier))
             reverse.change(checkout.document(edit.path).text)
-            edits += [reverse] if checkout.config.listing(edit.path) or edit.created or edit.path == CONFIG_NAME else []
+            if checkout.config.listing(edit.path) or edit.created or edit.path == CONFIG_NAME:
+                edits.append(reverse)
         except (Refused, Unreadable):
             stuck.append(edit.path)
     kinds = name_kinds([target.kind for target in undone.items])
@@ -73,8 +75,10 @@ def _taken_back(edit: FileEdit, earlier: Sequence[str], text: str | None) -> str
 
 def _files_before(checkout: Checkout, decision: Decision) -> Files:
     """The files as they were before the commit that brought a decision."""
+    if not decision.edits:
+        return {}
     history = checkout.history
-    for commit in history.ids if decision.edits else ():
+    for commit in history.ids:
         if len(history.parents[commit]) == 1 and any(c.path == decision.path for c in history.changes(commit)):
             return checkout.documents.files(history.parents[commit][0])
     return {}

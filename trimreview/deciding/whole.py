@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from trimreview.deciding.restoration import Choice
+from trimreview.deciding.commands import Choice
 from trimreview.formats.merging import later_versions
 from trimreview.judging.verdict import Fate
 from trimreview.model.finding import Finding

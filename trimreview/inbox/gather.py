@@ -9,12 +9,12 @@ from threading import Event
 from trimreview.checkout.identity import Identity
 from trimreview.config.ask import Ask
 from trimreview.errors import GitError, Interrupted, as_failure
-from trimreview.git.branches import Branches, work_trees
 from trimreview.git.place import Place
-from trimreview.git.remotes import fetch, tracking
+from trimreview.git.remotes import fetch
 from trimreview.git.write.locks import PATIENCE
-from trimreview.inbox.places import place_problem, require_present, side_places
+from trimreview.inbox.places import place_problem, require_present
 from trimreview.inbox.sharing import PlaceReport, without_repeats
+from trimreview.inbox.survey import survey
 from trimreview.model.finding import Finding, FindingRef
 from trimreview.model.progress import Progress
 from trimreview.model.report import by_score
@@ -70,15 +70,16 @@ class _Gatherer:
             require_present(place)
             with closing(Session(place, self._ask)) as session:
                 known = replace(known, identity=Identity.of(session.repo))
-                problems += _fetch(session) if self._fetching and after is None else []
-                problems += filter(None, [place_problem(session.repo, PATIENCE)])
+                if self._fetching and not known.is_side:
+                    problems += _fetch(session)
+                if problem := place_problem(session.repo, PATIENCE):
+                    problems.append(problem)
                 session.refresh()
-                branches, scope = Branches(session.repo), replace(self._scope, after=after)
-                sides = side_places(session.checkout, branches, work_trees(session.repo)) if after is None else {}
+                found = survey(session.checkout, is_side=known.is_side)
+                sides, scope = found.sides, replace(self._scope, after=after)
                 report = session.final_report(scope, self._progress)
                 self.ids |= session.ids(scope, report.open_flags, self._progress)
-                upstream = tracking(branches, known.identity.ref)
-                known = replace(known, report=report, ledger=session.checkout.ledger, tracking=upstream)
+                known = replace(known, report=report, ledger=session.checkout.ledger, tracking=found.tracking)
         except Exception as error:
             problems.append(str(as_failure(error)))
         yield replace(known, report=replace(known.report, problems=(*problems, *known.report.problems)))

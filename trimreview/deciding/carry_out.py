@@ -1,24 +1,48 @@
-"""The decisions that write nothing back: stale, close, later, pin, and letting a section go."""
+"""Turn a command into its commit."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from trimreview.checkout.checkout import Checkout
 from trimreview.checkout.load import named_config
 from trimreview.config.loading import CONFIG_NAME
+from trimreview.deciding.commands import Close, Command, IgnoreSection, Later, Pin, Restore, SignOff, Stale, Undo
 from trimreview.deciding.decide import Outcome, commit_decision, name_findings, target_of
+from trimreview.deciding.restore import restore
+from trimreview.deciding.signoff import sign_off
+from trimreview.deciding.undo import last_decision, undo
 from trimreview.errors import Refused
 from trimreview.git.write.commit import Edit
 from trimreview.judging.verdict import Fate
 from trimreview.model.decision import Action, Decision, Wording
 from trimreview.model.finding import Finding, Status
+from trimreview.model.progress import quietly
 from trimreview.record.secrets import looks_secret
+from trimreview.review.scanner import Scanner, checkout_for
 
 
-def mark_stale(checkout: Checkout, findings: Sequence[Finding]) -> Outcome:
-    return commit_decision(checkout, Decision(Action.STALE), f"Mark {name_findings(findings)} stale", findings=findings)
+def carry_out(command: Command, checkout: Checkout, scanner: Scanner) -> Outcome:
+    match command:
+        case Restore():
+            return restore(checkout, command)
+        case Stale(findings):
+            summary = f"Mark {name_findings(findings)} stale"
+            return commit_decision(checkout, Decision(Action.STALE), summary, findings=findings)
+        case Close(findings, evidence):
+            return _close(checkout, findings, evidence)
+        case Later(findings):
+            return _postpone(checkout, findings)
+        case Pin(findings):
+            return _pin(checkout, *findings)
+        case IgnoreSection(findings, title):
+            return _ignore_section(checkout, title, findings)
+        case Undo(decision):
+            return undo(checkout, decision or last_decision(checkout))
+        case SignOff():
+            return _sign_off(checkout, scanner, command)
 
 
-def close(checkout: Checkout, findings: Sequence[Finding], evidence: str) -> Outcome:
+def _close(checkout: Checkout, findings: Sequence[Finding], evidence: str) -> Outcome:
     if not evidence.strip():
         raise Refused("Closing needs evidence: a commit, a ticket, or a sentence on how it ended.")
     if looks_secret(evidence):
@@ -27,7 +51,7 @@ def close(checkout: Checkout, findings: Sequence[Finding], evidence: str) -> Out
     return commit_decision(checkout, decision, f"Close {name_findings(findings)}", findings=findings)
 
 
-def postpone(checkout: Checkout, findings: Sequence[Finding]) -> Outcome:
+def _postpone(checkout: Checkout, findings: Sequence[Finding]) -> Outcome:
     if settled := next((f for f in findings if f.status not in (Status.OPEN, Status.CLEAR, Status.CLEARED)), None):
         state = "already kept for later" if settled.status is Status.LATER else f"not open ({settled.status})"
         raise Refused(f"That item is {state}.")
@@ -35,7 +59,7 @@ def postpone(checkout: Checkout, findings: Sequence[Finding]) -> Outcome:
     return commit_decision(checkout, Decision(Action.LATER), summary, findings=findings)
 
 
-def pin(checkout: Checkout, finding: Finding) -> Outcome:
+def _pin(checkout: Checkout, finding: Finding) -> Outcome:
     """The item as it was, in case it comes back, and the version of it that survives."""
     verdict, target = finding.assessment, target_of(finding)
     if any(target in decision.items for decision in checkout.ledger.in_force if decision.action is Action.PIN):
@@ -46,7 +70,7 @@ def pin(checkout: Checkout, finding: Finding) -> Outcome:
     return commit_decision(checkout, decision, f"Pin {name_findings([finding])}")
 
 
-def ignore_section(checkout: Checkout, title: str, findings: Sequence[Finding]) -> Outcome:
+def _ignore_section(checkout: Checkout, title: str, findings: Sequence[Finding]) -> Outcome:
     """Mark its open flags stale, and add it to the config. The sign-off then accepts that."""
     from trimreview.config.writing import with_ignored_section
 
@@ -55,3 +79,13 @@ def ignore_section(checkout: Checkout, title: str, findings: Sequence[Finding]) 
     edit = Edit(CONFIG_NAME, lambda text: with_ignored_section(text or "", title))
     summary = f"Mark {name_findings(findings)} stale, and ignore that section"
     return commit_decision(checkout, Decision(Action.STALE), summary, [edit], findings=findings)
+
+
+def _sign_off(checkout: Checkout, scanner: Scanner, command: SignOff) -> Outcome:
+    scope, shown = command.scope, command.shown
+    began = None if scope.commits else shown.began  # one old commit must not start every later review
+    # A side branch's start would reach the main one with its merge, and reopen history there.
+    needs_a_start = scope.after is None and not checkout.ledger.has_begun
+    start = scanner.earliest_start(checkout, scope, began) if needs_a_start else None
+    (today,) = scanner.scan(checkout_for(checkout, scope), scope, quietly, None)
+    return sign_off(checkout, replace(shown, began=start), today, force=command.force)

@@ -1,4 +1,4 @@
-"""What the commands and the app may read of a place. Each part is imported when it is first needed."""
+"""One open place: scan it, look things up in it, and decide. Each part is imported when it is first needed."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import TYPE_CHECKING
@@ -8,13 +8,15 @@ from trimreview.checkout.checkout import Checkout
 from trimreview.checkout.load import config_stamp, load_config
 from trimreview.config.ask import Ask
 from trimreview.config.model import Config, Role
+from trimreview.deciding.commands import Choice, Command, OnFindings, require_committed
+from trimreview.errors import Refused, TrimreviewError
 from trimreview.formats import is_prose_file
 from trimreview.git.history import Commit
 from trimreview.git.place import Place
 from trimreview.git.repo import Repo
 from trimreview.history.ids import ids_of, with_ids
 from trimreview.history.verdict_store import VerdictStore
-from trimreview.model.decision import Target
+from trimreview.model.decision import Decision, Target
 from trimreview.model.finding import Finding, FindingRef
 from trimreview.model.progress import Progress, quietly
 from trimreview.model.report import Report
@@ -25,16 +27,19 @@ from trimreview.review.cap_usage import CapUsage, cap_usage
 from trimreview.review.overview import Overview, searched_files
 from trimreview.review.scanner import Scanner, checkout_for
 from trimreview.review.scope import Scope, since
+from trimreview.review.seen import SeenDecisions
 from trimreview.review.uncommitted import Pending, judge_pending, work_tree_files
 
 if TYPE_CHECKING:
     from trimreview.asking.opinions import Opinions
     from trimreview.audit.audit import Audit
-    from trimreview.deciding.restoration import Choice, Restoration
+    from trimreview.deciding.decide import Outcome
+    from trimreview.deciding.restoration import Restoration
     from trimreview.guard.check import GuardResult
+    from trimreview.tidy.tidy import Tidied
 
 
-class ReadingSession:
+class Session:
     """Scan and decide from one thread at a time. Others may look things up meanwhile."""
 
     def __init__(self, place: Place, ask: Ask | None = None) -> None:
@@ -42,6 +47,7 @@ class ReadingSession:
         self._config_stamp = config_stamp(self._checkout.repo)
         self._store = VerdictStore(self._checkout.documents, self._checkout.history)
         self._scanner = Scanner(self._store)
+        self.repairs: list[str] = []  # what `recover` has done
         if ask:
             self.use_model(ask)
 
@@ -165,6 +171,60 @@ class ReadingSession:
         last.advance()
         return result
 
+    # Decide
+
+    def decide(self, command: Command) -> "Outcome":
+        """One commit, or else `Refused` with nothing changed."""
+        from trimreview.deciding.carry_out import carry_out
+
+        self.refresh()
+        if isinstance(command, OnFindings):
+            for finding in command.findings:
+                require_committed(finding.trim)
+                # Or a key pressed just after `git switch` would write to a branch that never had the trim.
+                if finding.trim.commit.id not in self._checkout.history.age:
+                    raise Refused("The branch has just changed, and no longer has that trim. Look again, then decide.")
+        outcome = carry_out(command, self._checkout, self._scanner)
+        self.refresh()
+        return outcome
+
+    def obstacle(self) -> str | None:
+        """Why no decision can be committed now."""
+        from trimreview.git.write.commit import obstacle
+
+        return obstacle(self._checkout.repo)
+
+    def recover(self) -> list[str]:
+        """Finish or roll back a write that was killed. What was done, or could not be, joins `repairs`."""
+        from trimreview.deciding.decide import recover_interrupted_write
+
+        try:
+            notes = recover_interrupted_write(self._checkout)
+        except TrimreviewError as error:  # reviewing goes on where writing cannot
+            notes = [str(error)]
+        self.repairs += [note for note in notes if note not in self.repairs]
+        return notes
+
+    def with_its_neighbours(self, finding: Finding, choice: Choice) -> tuple[Finding, ...]:
+        """A finding, and the other open flags that restoring its whole section or file decides."""
+        from trimreview.deciding.whole import decided_with
+
+        trims = self.report(Scope(commits=(finding.trim.commit.id,))).trims if choice.whole else ()
+        flags = [flag for reviewed in trims if reviewed.trim.ref == finding.trim.ref for flag in reviewed.open_flags]
+        return decided_with(finding, flags, choice)
+
+    def decided_elsewhere(self) -> list[Decision]:
+        """Since the operator's last review, and not at their own screen."""
+        return SeenDecisions(self._checkout).unseen()
+
+    def mark_seen(self, decisions: Iterable[Decision]) -> None:
+        SeenDecisions(self._checkout).add(decisions)
+
+    def tidy(self, *, evict: bool, seat: str | None, dry_run: bool) -> list["Tidied"]:
+        from trimreview.tidy.tidy import tidy
+
+        return tidy(self._checkout, evict=evict, seat=seat, dry_run=dry_run)
+
     # A second opinion
 
     @property
@@ -229,7 +289,7 @@ class ReadingSession:
     def decided_words(self, target: Target) -> str:
         return lookups.decided_words(self._checkout, target)
 
-    def plan(self, finding: Finding, choice: "Choice") -> "Restoration":
+    def plan(self, finding: Finding, choice: Choice) -> "Restoration":
         from trimreview.deciding.restoring import plan_restore
 
         return plan_restore(self._checkout, finding, choice)

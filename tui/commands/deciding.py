@@ -1,0 +1,141 @@
+"""The keys that decide."""
+
+from functools import partial
+from operator import call
+
+from textual.widget import AwaitMount
+
+from trimreview.deciding.commands import Choice, Close, IgnoreSection, Later, Pin, Restore, Stale, require_committed
+from trimreview.deciding.whole import decided_with
+from trimreview.errors import Refused
+from trimreview.model.finding import DECIDED, Finding
+from trimreview.record.items import Shape
+from trimreview.screens import menus
+from trimreview.screens.flag_list import Verbs
+from trimreview.screens.menus import Flags
+from trimreview.screens.review import ReviewScreen
+from trimreview.tui.commands.key import Key, Keys, always
+from trimreview.tui.keys import shown
+from trimreview.tui.previewer import preview
+from trimreview.tui.snapshot import Combined
+from trimreview.widgets.standing import way_to_an_item
+
+
+def committed(review: ReviewScreen) -> Finding:
+    if not (finding := review.state.finding):
+        raise Refused(f"No item is under the cursor. {way_to_an_item(review.state)}")
+    require_committed(finding.trim)
+    return finding
+
+
+def undecided(review: ReviewScreen) -> Finding:
+    if (finding := committed(review)).status in DECIDED:
+        raise Refused(f"This item is already {finding.status}. Press {shown('undo')} to undo the last decision.")
+    return finding
+
+
+def section_flags(review: ReviewScreen) -> Flags:
+    finding = undecided(review)
+    if not finding.section:
+        raise Refused("This item stands under no heading but its file's title.")
+    near = (flag for flag in review.state.report.open_flags if flag.trim.place == finding.trim.place)
+    flags = tuple({f.ref: f for f in (finding, *near) if f.section == finding.section and not f.pin}.values())
+    if not flags:
+        raise Refused("This item is pinned, so it is flagged under any heading. Decide it by itself.")
+    return flags
+
+
+def trim_flags(review: ReviewScreen) -> Flags:
+    reviewed = review.state.reviewed
+    if not (reviewed and reviewed.open_flags):
+        raise Refused("This trim has no open flags.")
+    require_committed(reviewed.trim)
+    return tuple(reviewed.open_flags)
+
+
+def unseen(review: ReviewScreen) -> Combined:
+    if not review.state.snapshot.decided_elsewhere:
+        raise Refused("Nothing has been decided away from this screen since your last review.")
+    return review.state.snapshot
+
+
+def restore(review: ReviewScreen, finding: Finding) -> None:
+    plan = review.preview and review.preview.plan
+    doubt = review.preview and (not plan or plan.question or plan.broken_cap)
+    review.controller.decide(Restore((finding,)), in_doubt=bool(doubt))
+
+
+def restore_in_place(review: ReviewScreen, finding: Finding) -> None:
+    review.controller.decide(Restore((finding,), Choice(in_place=True)))
+
+
+def edit(review: ReviewScreen, finding: Finding) -> AwaitMount:
+    from trimreview.screens.edit_restore import EditRestore  # its text area is slow to import
+
+    session, item = review.state.session(finding.trim), finding.item
+    plan = (review.preview or preview(session, finding, Choice())).plan
+    words = item.text if item.shape is Shape.HEADING else plan.words if plan and plan.words else item.body
+    files = [document for document, role in session.record() if role.live and session.config.listing(document.path)]
+    look = partial(preview, session, finding)
+    dialog = EditRestore(words, session.sentences(item), finding.trim.seat, files, look)
+    return review.open(dialog, lambda choice: review.controller.decide(Restore((finding,), choice)))
+
+
+def restore_whole(review: ReviewScreen, finding: Finding) -> AwaitMount:
+    def chosen(choice: Choice) -> None:
+        findings = decided_with(finding, reviewed.open_flags if reviewed else (), choice)
+        review.controller.decide(Restore(findings, choice), in_doubt=True)
+
+    reviewed = review.state.reviewed
+    return review.open(menus.whole(finding), chosen)
+
+
+def stale(review: ReviewScreen, *findings: Finding) -> None:
+    review.controller.decide(Stale(findings))
+
+
+def close(review: ReviewScreen, *findings: Finding) -> AwaitMount:
+    return review.open(menus.closing(findings), lambda evidence: review.controller.decide(Close(findings, evidence)))
+
+
+def later(review: ReviewScreen, *findings: Finding) -> None:
+    review.controller.decide(Later(findings))
+
+
+def pin(review: ReviewScreen, finding: Finding) -> None:
+    review.controller.decide(Pin((finding,)))
+
+
+def ignore_section(review: ReviewScreen, flags: Flags) -> AwaitMount:
+    title = undecided(review).item.headings[-1]
+    return review.open(menus.ignoring(title, flags), lambda _: review.controller.decide(IgnoreSection(flags, title)))
+
+
+def batch(review: ReviewScreen, flags: Flags) -> AwaitMount:
+    verbs: Verbs = {
+        "Restore": lambda group: review.controller.decide(Restore(group)),
+        "Mark stale": lambda group: stale(review, *group),
+        "Close": lambda group: close(review, *group),
+        "Keep for later": lambda group: later(review, *group),
+    }
+    return review.open(menus.batch(flags, review.state.finding, verbs), call)
+
+
+def others(review: ReviewScreen, snapshot: Combined) -> AwaitMount:
+    return review.open(menus.decided_elsewhere(snapshot, review.controller.reopen, review.controller.accept), call)
+
+
+DECIDE: Keys = (
+    Key("restore", "r", "Restore it: a task to the task list, a lesson to memory", undecided, restore, "restore"),
+    Key("in_place", "R", "Put it back where it was", undecided, restore_in_place),
+    Key("edit", "e", "Choose the destination, the owner or the words, then restore", undecided, edit),
+    Key("whole", "W", "Put back all that the trim took from the file or section", undecided, restore_whole),
+    Key("stale", "s", "Mark it stale, and its repeats too", undecided, stale, "stale"),
+    Key("close", "c", "Close it, with evidence", undecided, close, "close"),
+    Key("later", "L", "Keep it for the next review", undecided, later),
+    Key("pin", "asterisk", "Pin it, so that any loss or weakening of it is a flag", committed, pin),
+    Key("ignore_section", "I", "Never flag its section again", section_flags, ignore_section),
+    Key("batch", "b", "Decide a whole section or trim at once", trim_flags, batch),
+    Key("undo", "u", "Undo the last decision or sign-off", always, lambda review, _: review.controller.undo(), "undo"),
+    Key("others", "E", "List what was decided away from this screen, and reopen it", unseen, others),
+)
