@@ -1,5 +1,7 @@
 """Commands that decide and commit, as the keys do."""
 
+from collections.abc import Callable
+from functools import wraps
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -9,6 +11,7 @@ from trimreview.errors import NeedsConsent, NothingToSignOff
 from trimreview.wording import visible
 
 if TYPE_CHECKING:
+    from trimreview.api import Review
     from trimreview.deciding.decide import Outcome
 
 
@@ -17,6 +20,16 @@ def _say(outcome: "Outcome") -> None:
     click.echo(visible(f"{outcome.commit[:7]} {outcome.summary}.{warning}"))
     if outcome.cap_use:
         click.echo(visible(f"{outcome.cap_use}."))
+
+
+def _on_a_review(decide: Callable[..., "Outcome"]) -> Callable[..., None]:
+    @wraps(decide)
+    def command(invocation: Invocation, /, ref: str | None, **arguments: Any) -> None:
+        with invocation.review(ref) as review:
+            outcome = decide(review, **arguments)
+        _say(outcome)
+
+    return ref_option(click.pass_obj(command))
 
 
 @root.command()
@@ -50,57 +63,42 @@ def restore(invocation: Invocation, /, name: str, ref: str | None, **choices: An
 
 @root.command()
 @click.argument("names", metavar="ID...", nargs=-1, required=True)
-@ref_option
-@click.pass_obj
-def stale(invocation: Invocation, names: tuple[str, ...], ref: str | None) -> None:
+@_on_a_review
+def stale(review: "Review", names: tuple[str, ...]) -> "Outcome":
     """Mark items stale, and their repeats too, and commit."""
-    with invocation.review(ref) as review:
-        outcome = review.stale(*names)
-    _say(outcome)
+    return review.stale(*names)
 
 
 @root.command()
 @click.argument("name", metavar="ID")
 @click.option("--evidence", required=True, help="A commit, a ticket, or a sentence on how it ended.")
-@ref_option
-@click.pass_obj
-def close(invocation: Invocation, name: str, evidence: str, ref: str | None) -> None:
+@_on_a_review
+def close(review: "Review", name: str, evidence: str) -> "Outcome":
     """Close an item with evidence, and commit."""
-    with invocation.review(ref) as review:
-        outcome = review.close(name, evidence)
-    _say(outcome)
+    return review.close(name, evidence)
 
 
 @root.command()
 @click.argument("names", metavar="ID...", nargs=-1, required=True)
-@ref_option
-@click.pass_obj
-def later(invocation: Invocation, names: tuple[str, ...], ref: str | None) -> None:
+@_on_a_review
+def later(review: "Review", names: tuple[str, ...]) -> "Outcome":
     """Keep flags for the next review, and commit."""
-    with invocation.review(ref) as review:
-        outcome = review.later(*names)
-    _say(outcome)
+    return review.later(*names)
 
 
 @root.command()
 @click.argument("name", metavar="ID")
-@ref_option
-@click.pass_obj
-def pin(invocation: Invocation, name: str, ref: str | None) -> None:
+@_on_a_review
+def pin(review: "Review", name: str) -> "Outcome":
     """Make any later loss of an item a flag, and commit."""
-    with invocation.review(ref) as review:
-        outcome = review.pin(name)
-    _say(outcome)
+    return review.pin(name)
 
 
 @root.command()
-@ref_option
-@click.pass_obj
-def undo(invocation: Invocation, ref: str | None) -> None:
+@_on_a_review
+def undo(review: "Review") -> "Outcome":
     """Undo the last decision or sign-off, with a new commit."""
-    with invocation.review(ref) as review:
-        outcome = review.undo()
-    _say(outcome)
+    return review.undo()
 
 
 @root.command()

@@ -5,12 +5,11 @@ from textual.widget import AwaitMount
 
 from trimreview.screens.pages import Page, help_fields
 from trimreview.screens.review import ReviewScreen
-from trimreview.tui.commands.deciding import DECIDE
+from trimreview.tui.commands.deciding import DECIDE, sum_up, to_sign
 from trimreview.tui.commands.key import Key, Keys, always
 from trimreview.tui.commands.looking import LOOK
 from trimreview.tui.commands.moving import MOVE
 from trimreview.tui.commands.remotes import REMOTES
-from trimreview.tui.commands.signing_off import SIGN_OFF
 
 
 def show_help(review: ReviewScreen, _: None) -> AwaitMount:
@@ -20,7 +19,7 @@ def show_help(review: ReviewScreen, _: None) -> AwaitMount:
 
 
 FINISH: Keys = (
-    SIGN_OFF,
+    Key("sign_off", "o", "Sum up the review; y then signs it off", to_sign, sum_up, "sign off"),
     Key("help", "question_mark", "Show the keys", always, show_help, "help"),
     Key("quit", "q", "Quit, once every decision is committed", always, lambda review, _: review.app.exit(), "quit"),
 )

@@ -1,4 +1,4 @@
-"""The keys that decide."""
+"""The keys that decide, and the sign-off."""
 
 from functools import partial
 from operator import call
@@ -6,19 +6,24 @@ from operator import call
 from textual.widget import AwaitMount
 
 from trimreview.deciding.commands import Choice, Close, IgnoreSection, Later, Pin, Restore, Stale, require_committed
+from trimreview.deciding.signoff import signable
 from trimreview.deciding.whole import decided_with
-from trimreview.errors import Refused
+from trimreview.errors import NothingToSignOff, Refused
 from trimreview.model.finding import DECIDED, Finding
+from trimreview.model.report import Report
 from trimreview.record.items import Shape
 from trimreview.screens import menus
 from trimreview.screens.flag_list import Verbs
 from trimreview.screens.menus import Flags
 from trimreview.screens.review import ReviewScreen
+from trimreview.screens.signoff import SignOff
 from trimreview.tui.commands.key import Key, Keys, always
 from trimreview.tui.keys import shown
 from trimreview.tui.previewer import preview
-from trimreview.tui.snapshot import Combined
+from trimreview.tui.snapshot import Combined, Snapshot
 from trimreview.widgets.standing import way_to_an_item
+
+Ready = list[tuple[Snapshot, Report]]
 
 
 def committed(review: ReviewScreen) -> Finding:
@@ -123,6 +128,39 @@ def batch(review: ReviewScreen, flags: Flags) -> AwaitMount:
 
 def others(review: ReviewScreen, snapshot: Combined) -> AwaitMount:
     return review.open(menus.decided_elsewhere(snapshot, review.controller.reopen, review.controller.accept), call)
+
+
+def to_sign(review: ReviewScreen) -> tuple[Ready, list[str]]:
+    """The places that can be signed off, and why each other one cannot."""
+    snapshot = review.state.snapshot
+    ready: Ready = []
+    left_out = []
+    for place, report in review.state.reports_in_view():
+        try:
+            ready.append((place, _signable(review, place, report)))
+        except NothingToSignOff:
+            continue
+        except Refused as refusal:
+            left_out.append(snapshot.named(place, str(refusal)))
+    if not ready:
+        raise Refused(left_out[0] if left_out else "There is nothing to sign off.")
+    return ready, left_out
+
+
+def _signable(review: ReviewScreen, place: Snapshot, report: Report) -> Report:
+    if not place.is_ready_for(review.places.scope_in_view):
+        raise Refused("The trims are still being judged. Sign off when that has finished.")
+    report = signable(report)
+    if place.obstacle and review.state.snapshot.has_several:
+        raise Refused(place.obstacle)
+    return report
+
+
+def sum_up(review: ReviewScreen, places: tuple[Ready, list[str]]) -> AwaitMount:
+    (ready, left_out), state = places, review.state
+    others = {decision: key for decision, key in state.snapshot.decided_elsewhere.items() if state.place in (None, key)}
+    dialog = SignOff(ready, left_out, state.filter_name, list(others))
+    return review.open(dialog, lambda _: review.controller.sign_off(ready, others))
 
 
 DECIDE: Keys = (
