@@ -87,7 +87,10 @@ def test_a_config_reads_the_same_however_it_is_saved(read):
     text = '[[seat]]\nname = "café"\nhandoff = ["docs/H.md"]\nrestore_to.tasks = "T.md"\ncaps.handoff.lines = 5\n'
     seats = read(text).seats
     assert read(text.replace("\n", "\r\n"), "utf-16").seats == seats
-    assert read(text.replace("handoff", "Handoff").replace("docs/", ".\\\\docs\\\\"), "latin-1").seats == seats
+    assert read(text.replace("handoff", "Handoff").replace("docs/", ".\\\\docs\\\\")).seats == seats
+    assert read(f"# Not UTF-8: é\n{text}".replace("café", "caf\\u00e9"), "latin-1").seats == seats
+    with pytest.raises(ConfigError, match="Save this file as UTF-8"):
+        read(text.replace("docs", "café"), "latin-1")
     assert read(text.replace("é", "e\u0301")).seats == seats
     assert read(format_config(seats)).seats == seats
 

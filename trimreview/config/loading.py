@@ -16,7 +16,7 @@ from trimreview.config.model import Config, Judging, Role, Seat
 from trimreview.config.narrowing import SENSITIVITIES
 from trimreview.encoding import decode
 from trimreview.errors import ConfigError, Unreadable
-from trimreview.record.items import fold
+from trimreview.record.items import STRAY_BYTE, fold
 
 CONFIG_NAME = ".trimreview.toml"
 FORMAT_VERSION = 1
@@ -121,6 +121,8 @@ class Checker:
         """Paths in one spelling. A folder stands for all that is in it."""
         paths = []
         for written in self.strings(value, key):
+            if STRAY_BYTE.search(written):  # it would match no file, and so watch nothing
+                self.fail(key, f"{written!r} has a byte that is not UTF-8. Save this file as UTF-8")
             if CONTROL.search(written):
                 self.fail(key, f"{written!r} holds a control character. Put / between folders, not a backslash")
             paths.append(str(PurePosixPath(re.sub("/$", "/**", written.replace("\\", "/")))))
