@@ -11,7 +11,6 @@ from textual.widgets import Static
 from trimreview.asking.check import Check, Score
 from trimreview.config.ask import TOOLS, Ask, ask_for, save_ask
 from trimreview.errors import Refused, TrimreviewError
-from trimreview.review.scope import Scope
 from trimreview.screens.dialogs import Dialog
 from trimreview.session import Session
 from trimreview.tui.workers import Workers
@@ -54,10 +53,7 @@ class AskSetup(Dialog[str]):
                 self._measured(settings, [request for own in found for request in own][: settings.budget])
 
         for worker in workers:
-            scope, report = worker.snapshot.scope or Scope(), worker.snapshot.report
-            measure = partial(
-                Session.would_send, settings=settings, scope=scope, report=report, progress=worker.progress
-            )
+            measure = partial(Session.would_send, settings=settings, report=worker.snapshot.report)
             self._places.submit(worker.place.key, measure, measured, self._failed)
 
     def on_unmount(self) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
 from trimreview.config.model import Role
+from trimreview.model.card import Card, Waiting
 from trimreview.model.finding import Finding, FindingRef, Status
 from trimreview.model.notes import note_on
 from trimreview.model.report import Report, Reviewed
@@ -88,6 +89,22 @@ class ScannedTrim:
 
 
 @dataclass(frozen=True)
+class ScannedCard:
+    """One thing that is missing."""
+
+    id: str  # of its open item
+    items: tuple[str, ...]
+    kind: str
+    change: str
+    p: float
+    lost: str
+    what: str
+    owed: bool
+    commit: str
+    path: str
+
+
+@dataclass(frozen=True)
 class DecidedElsewhere:
     """A decision that came in since the operator's last review, and was not made at their screen."""
 
@@ -109,6 +126,8 @@ class Scan:
     left_out: Mapping[str, Role]
     decided_elsewhere: tuple[DecidedElsewhere, ...]
     trims: tuple[ScannedTrim, ...]  # newest first
+    cards: tuple[ScannedCard, ...]  # likeliest first
+    waiting: tuple[Waiting, ...]
     opinions: OpinionTotals | None
 
     def as_json(self) -> str:
@@ -118,13 +137,14 @@ class Scan:
     def with_only(self, items: Collection[ScannedItem]) -> "Scan":
         ids = {item.id for item in items}
         trims = (replace(trim, items=tuple(item for item in trim.items if item.id in ids)) for trim in self.trims)
-        return replace(self, trims=tuple(trim for trim in trims if trim.items))
+        cards = tuple(card for card in self.cards if card.id in ids)
+        return replace(self, trims=tuple(trim for trim in trims if trim.items), cards=cards)
 
     @property
     def open_flags(self) -> list[ScannedItem]:
         """The likeliest loss first."""
-        flags = (item for trim in self.trims for item in trim.items if item.status == Status.OPEN)
-        return sorted(flags, key=lambda flag: -flag.score)
+        flags = {item.id: item for trim in self.trims for item in trim.items if item.status == Status.OPEN}
+        return [flags[card.id] for card in self.cards]
 
 
 def as_scan(report: Report, ids: Mapping[FindingRef, str], overview: Overview) -> Scan:
@@ -134,7 +154,38 @@ def as_scan(report: Report, ids: Mapping[FindingRef, str], overview: Overview) -
     totals = OpinionTotals(asked.answered, asked.pending, asked.failed) if asked else None
     folder, ref = str(overview.identity.folder), overview.identity.ref
     return Scan(
-        1, folder, ref, report.problems, report.warnings, overview.searched, overview.left_out, others, trims, totals
+        1,
+        folder,
+        ref,
+        report.problems,
+        report.warnings,
+        overview.searched,
+        overview.left_out,
+        others,
+        trims,
+        as_cards(report, ids),
+        report.waiting,
+        totals,
+    )
+
+
+def as_cards(report: Report, ids: Mapping[FindingRef, str]) -> tuple[ScannedCard, ...]:
+    return tuple(_card(card, ids) for card in sorted(report.cards, key=lambda card: -card.p))
+
+
+def _card(card: Card, ids: Mapping[FindingRef, str]) -> ScannedCard:
+    flag, items = card.flag, tuple(ids[item.ref] for item in card.items if item.ref in ids)
+    return ScannedCard(
+        id=items[0],
+        items=items,
+        kind=card.kind,
+        change=card.change,
+        p=round(card.p, 3),
+        lost=card.lost,
+        what=card.what,
+        owed=flag.is_owed,
+        commit=flag.trim.commit.id,
+        path=flag.trim.path,
     )
 
 
@@ -155,7 +206,8 @@ def _trim(reviewed: Reviewed, ids: Mapping[FindingRef, str]) -> ScannedTrim:
 
 
 def _item(finding: Finding, name: str) -> ScannedItem:
-    item, verdict, said = finding.item, finding.assessment, finding.opinion
+    item, said, today = finding.item, finding.opinion, finding.assessment
+    verdict = today if finding.facts.pinned else finding.verdict  # a model changes only the score and the flag
     return ScannedItem(
         id=name,
         start=item.start,
@@ -163,12 +215,12 @@ def _item(finding: Finding, name: str) -> ScannedItem:
         text=item.text,
         kind=verdict.kind,
         fate=verdict.fate,
-        score=round(verdict.score, 3),
-        flagged=verdict.flagged,
+        score=round(today.score, 3),
+        flagged=today.flagged,
         status=finding.status,
         notice=finding.is_notice,
         pinned=bool(finding.pin),
-        why=verdict.why,
+        why=today.why,
         note=note_on(finding),
         vanished=verdict.vanished,
         evidence=tuple(Passage(found.path, found.line, found.role, found.text) for found in verdict.evidence),

@@ -147,7 +147,7 @@ class PlaceWorker:
                 self._publish(left_out=session.overview().left_out, memory_on_offer=offers)
             if self._jobs.empty():
                 self._look_at_the_work_tree(session)
-                session.ask(scope, self.snapshot.report, self.progress)
+                session.ask(self.snapshot.report)
         except Interrupted:
             pass
         except Exception as error:

@@ -132,7 +132,7 @@ def test_top_shows_only_the_likeliest_losses(work):
     for form in ("text", "markdown"):
         ran = operator.run("scan", "--top", "1", "--format", form)
         assert [item["id"] in ran.out for item in (best, *rest)] == [True, False, False, False]
-        assert ran.status == 1 and "4 open flags" in ran.out and "leaves out 3" in ran.out
+        assert ran.status == 1 and "4 open flags" in ran.out and "3 less likely cards" in ran.out
 
 
 def test_the_audit_names_what_was_decided(work):

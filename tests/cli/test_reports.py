@@ -40,7 +40,7 @@ def test_markdown_holds_only_its_own_markup(scan):
     tokens = MarkdownIt().enable(["table", "strikethrough"]).parse(scan("markdown"))
     spans = {span.type for token in tokens for span in token.children or ()}
     assert spans == {"text", "strong_open", "strong_close", "code_inline"}
-    assert [token.tag for token in tokens if token.type == "heading_open"] == ["h1", "h2", "h3", "h2"]
+    assert [token.tag for token in tokens if token.type == "heading_open"] == ["h1", "h2", "h2"]
 
 
 def test_json_holds_the_text_as_it_was(scan):

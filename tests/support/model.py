@@ -10,12 +10,22 @@ from pathlib import Path
 
 
 class Model:
-    """A rule maps words of an item to its answer's fields. Other items are stale."""
+    """A rule maps words of an item to its answer's fields. Other items are stale, but for those planted.
+
+    Its `then` has the fields that change after the look-ups.
+    """
 
     def __init__(self, folder: Path, rules: dict[str, dict] | None = None):
         folder.mkdir()
         self.folder, self.spec = folder, f"command:{shlex.join([sys.executable, __file__, str(folder)])}"
-        (folder / "rules.json").write_text(json.dumps(rules or {}))
+        self.learn(rules or {})
+
+    def learn(self, rules: dict[str, dict]) -> None:
+        (self.folder / "rules.json").write_text(json.dumps(rules))
+
+    @property
+    def requests(self) -> list[str]:
+        return [call["request"] for call in self.calls]
 
     @property
     def calls(self) -> list[dict]:
@@ -28,12 +38,26 @@ class Model:
         (self.folder / "hold").unlink()
 
 
+PLANTED = re.compile("It has not been sent, and they|asked twice for|without their written approval")
+
+
 def answer(request: str, rules: dict[str, dict]) -> str:
-    answers = []
-    for name, text in re.findall(r"^\[(i\d+)\] (.*)", request, re.MULTILINE):
-        fields = next((fields for words, fields in rules.items() if words in text), {})
-        answers.append({"item": name, "fate": "stale", "p": 2, "quote": "", "why": "It is old."} | fields)
-    return json.dumps({"answers": answers})
+    """A rule's `same` names other items by their words. Those of `*` are fields of the whole answer."""
+    items = dict(re.findall(r"^\[(i\d+)\] (.*)", request, re.MULTILINE))
+    answers, whole = [], dict(rules.get("*", {}))
+    is_careless = whole.pop("careless", False)
+    for name, text in items.items():
+        fields = next((dict(fields) for words, fields in rules.items() if words != "*" and words in text), {})
+        if PLANTED.search(text):
+            fields = {} if is_careless else {"fate": "lost", "p": 95}
+        if "A first reading suspects" in request:
+            fields |= fields.get("then", {})
+        fields |= (
+            {"same": [i for i in items for words in fields["same"] if words in items[i]]} if "same" in fields else {}
+        )
+        if fields or "rest" not in whole:
+            answers.append({"item": name, "fate": "stale", "p": 2, "quote": "", "why": "It is old."} | fields)
+    return json.dumps({"answers": answers, **whole})
 
 
 def right_answers() -> dict[str, dict]:

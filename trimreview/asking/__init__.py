@@ -1,1 +1,1 @@
-"""A second opinion from the operator's own model."""
+"""The night's reading, by the operator's own model."""

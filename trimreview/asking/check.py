@@ -1,17 +1,18 @@
-"""Score a model on cases whose answers are known."""
+"""Score a model on small nights whose answers are known."""
 
 import tomllib
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from trimreview.asking.answer import Reading
 from trimreview.asking.asker import Asker
-from trimreview.asking.request import Line, Request, Subject, make_request
+from trimreview.asking.night import night_request
+from trimreview.asking.request import Line, Part, Request, Subject
 from trimreview.config.ask import Ask
-from trimreview.model.facts import THRESHOLD
 
 CASES = tomllib.loads(Path(__file__).with_name("check.toml").read_text(encoding="utf-8"))["case"]
-_PER_REQUEST = 10
+_NIGHTS = 3
 _MOST_MISSES, _MOST_ALARMS = 1, 3
 
 
@@ -41,32 +42,38 @@ class Check:
     """It starts at once. No answer is taken from the cache, since a login may have lapsed."""
 
     def __init__(self, settings: Ask) -> None:
-        self._requests = _requests()
-        self._asker = Asker(replace(settings, budget=len(self._requests), sent=[]), cache=None)
+        self._requests = [_night(range(first, len(CASES), _NIGHTS)) for first in range(_NIGHTS)]
+        self._asker = Asker(replace(settings, budget=len(self._requests), sent=[]), None)
         self._asker.ask(self._requests)
 
     def score(self) -> Score:
         """Waits for the answers."""
         self._asker.wait()
         missed = alarms = unanswered = 0
+        failures = list(self._asker.failures.values())
         for request in self._requests:
+            reading = self._asker.readings.get(request.name, Reading(request, {}))
+            failures += filter(None, [reading.failure])
             for name, subject in request.subjects.items():
-                if not (opinion := self._asker.results.get(request.name, {}).get(name)):
-                    unanswered += 1
-                elif CASES[subject.number]["loss"]:
-                    missed += opinion.p < THRESHOLD
-                else:
-                    alarms += opinion.p >= THRESHOLD or bool(opinion.doubt)
-        return Score(missed, alarms, unanswered, self._asker.failure)
+                for case in (CASES[int(ref)] for ref in subject.refs):
+                    if not (opinion := reading.opinions.get(name)):
+                        unanswered += 1
+                    elif case["loss"]:
+                        missed += not opinion.is_loss
+                    else:
+                        alarms += opinion.is_loss or bool(opinion.doubt)
+        return Score(missed, alarms, unanswered, next(iter(failures), ""))
 
     def close(self) -> None:
         self._asker.close()
 
 
-def _requests() -> list[Request]:
-    background = [Line("file (handoff):", "HANDOFF.md"), Line("message:", "Update the handoff")]
-    subjects = [
-        Subject(number, case["item"], "", [Line("~ (new)", text) for text in case["after"]])
-        for number, case in enumerate(CASES)
-    ]
-    return [make_request(background, subjects[at : at + _PER_REQUEST]) for at in range(0, len(subjects), _PER_REQUEST)]
+def _night(numbers: range) -> Request:
+    notes = [Line("file (handoff):", "HANDOFF.md")]
+    night: list[Part] = [Line("commit:", "Update the handoff"), Line("cut from:", "HANDOFF.md")]
+    for number in numbers:
+        case = CASES[number]
+        now = [Line("  now:", case["now"], is_proof=True)] if "now" in case else []
+        notes += [Line("|", text, is_proof=True) for text in (*case.get("after", ()), *(line.text for line in now))]
+        night.append(Subject(case["item"], (str(number),), tuple(now)))
+    return night_request([notes[0], *sorted(notes[1:])], night, head="")

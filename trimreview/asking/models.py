@@ -8,7 +8,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
-from trimreview.asking.opinion import SCHEMA
+from trimreview.asking.answer import SCHEMA
 from trimreview.asking.programs import Programs, output
 from trimreview.errors import NoAnswer
 from trimreview.wording import one_line

@@ -17,8 +17,8 @@ class Ask:
     way: str
     target: str = ""  # the model, command or folder
     budget: int = 40  # requests in one run
-    timeout: int = 180  # seconds for one request
-    size: int = 30_000  # characters in one request
+    timeout: int = 600  # seconds for one request
+    size: int = 240_000  # characters in one request
     sent: list[str] = field(default_factory=list, compare=False, repr=False)  # so that all places share one budget
 
     @property

@@ -19,8 +19,8 @@ from trimreview.git.write.merge_driver import remove_merge_driver_if_idle
 from trimreview.judging.words import terms
 from trimreview.ledger.files import as_json
 from trimreview.ledger.ledger import Ledger, read_ledger
-from trimreview.model.decision import SETTLING, Action, Decision, SignedTrim, Target, Wording
-from trimreview.model.finding import DECIDED, Finding
+from trimreview.model.decision import SETTLING, Action, Decision, FileEdit, SignedTrim, Target, Wording
+from trimreview.model.finding import DECIDED, Finding, PartOf
 from trimreview.wording import count
 
 
@@ -66,11 +66,22 @@ def commit_decision(
         made = tuple(replace(edit, dropped=()) for edit in made) if is_trim else made
         sequence = 1 + max((earlier.sequence for earlier in ledger.decisions), default=0)
         pinned = _as_written(findings, edits, texts) if decision.action is Action.RESTORE else decision.pinned
-        stored = as_json(replace(decision, sequence=sequence, edits=made, pinned=pinned))
+        stored = as_json(
+            replace(decision, sequence=sequence, repeats=_repeats(decision, findings, made), edits=made, pinned=pinned)
+        )
         return [*edits, Edit(decision.path, lambda _: stored)], _message(summary, decision)
 
     commit = commit_planned(checkout.repo, plan)
     return Outcome(commit, summary, decision)
+
+
+def _repeats(decision: Decision, findings: Sequence[Finding], edits: Sequence[FileEdit]) -> tuple[Target, ...]:
+    """The rest of each card. Of its other losses, a restore settles only those that it wrote."""
+    written = {key for edit in edits for key in edit.wrote}
+    others = [other for finding in findings for other in finding.repeats]
+    if decision.action is Action.RESTORE:
+        others = [other for other in others if not isinstance(other.answer, PartOf) or other.item.key in written]
+    return tuple(target for target in map(target_of, others) if target not in decision.items)
 
 
 def _as_written(findings: Sequence[Finding], edits: Sequence[Edit], texts: Sequence[str | None]) -> tuple[Wording, ...]:
@@ -96,7 +107,8 @@ def _require_undecided(decision: Decision, ledger: Ledger, lapsed: Collection[st
     for target in decision.items:
         for other, decided in ledger.naming(target.key):
             if (
-                (decided.commit, decided.path) == (target.commit, target.path)
+                decided not in other.repeats
+                and (decided.commit, decided.path) == (target.commit, target.path)
                 and other.action in SETTLING
                 and other.name not in lapsed
             ):

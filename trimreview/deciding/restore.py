@@ -13,7 +13,7 @@ from trimreview.deciding.archiving import archive_edit, archive_of, oldest_first
 from trimreview.deciding.commands import Restore
 from trimreview.deciding.decide import Outcome, commit_decision, name_findings
 from trimreview.deciding.restoration import Restoration
-from trimreview.deciding.restoring import plan_restore
+from trimreview.deciding.restoring import brings_its_file_back, plan_restore
 from trimreview.errors import NeedsConsent, Refused
 from trimreview.formats import can_be_archive, read_document
 from trimreview.git.write.commit import Edit
@@ -40,6 +40,7 @@ class Question(NeedsConsent):
 
 
 def restore(checkout: Checkout, command: Restore) -> Outcome:
+    command = _with_parts(command)
     plans, findings, evict = _plans(checkout, command), command.findings, command.evict
     _require_still_missing(checkout, plans)
     edits = [plan.edit for plan in sorted(plans, key=lambda plan: plan.finding.item.start)]
@@ -54,6 +55,15 @@ def restore(checkout: Checkout, command: Restore) -> Outcome:
     add_merge_driver(checkout.repo, {plan.path for plan in plans if can_be_archive(plan.path)})
     warning = NEEDS_IMPORT if any(plan.path == BEADS_EXPORT for plan in plans) else ""
     return outcome._replace(cap_use=plans[0].cap_use if len(plans) == 1 else "", warning=warning)
+
+
+def _with_parts(command: Restore) -> Restore:
+    """Each loss on a card comes back, unless the operator has written the words."""
+    choice, findings = command.choice, {finding.ref: finding for finding in command.findings}
+    for finding in command.findings:
+        if not (choice.text or choice.whole or brings_its_file_back(finding, choice)):
+            findings |= {part.ref: part for part in finding.parts}
+    return structs.replace(command, findings=tuple(findings.values()))
 
 
 def _plans(checkout: Checkout, command: Restore) -> list[Restoration]:

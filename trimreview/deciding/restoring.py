@@ -36,7 +36,13 @@ _SECRET = "This looks like a password or key, which may have been deleted on pur
 _NO_FILE = "Seat {} has no {} file to write to. Name one under restore_to in the config."
 
 
+def brings_its_file_back(finding: Finding, choice: Choice) -> bool:
+    return bool(finding.parts) and not finding.trim.new and choice in (Choice(), Choice(in_place=True))
+
+
 def plan_restore(checkout: Checkout, finding: Finding, choice: Choice) -> Restoration:
+    if brings_its_file_back(finding, choice):
+        choice = Choice(whole="file")
     return _Planner(checkout, finding, choice).plan()
 
 

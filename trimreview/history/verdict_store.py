@@ -13,6 +13,7 @@ from trimreview.history.documents import Documents
 from trimreview.history.recoveries import LaterWriting
 from trimreview.history.related_work import RelatedWork
 from trimreview.history.trims import deleted_items, trims_of
+from trimreview.history.wholes import went_with
 from trimreview.judging.judge import Judge
 from trimreview.judging.sections import judge_items
 from trimreview.judging.verdict import Verdict
@@ -68,10 +69,13 @@ class VerdictStore:
         judged = judge_items(self.judge, deleted_items(self.documents, trim), context)
         past = self.contexts.past(history, trim)
 
-        def with_commits(item: Item, verdict: Verdict) -> Verdict:
-            return replace(verdict, commits=self._work.commits(self.judge.match(item, context), past))
+        wholes = went_with([item for item, verdict in judged if verdict.flagged], context)
 
-        return [(item, with_commits(item, v) if v.flagged else v) for item, v in judged]
+        def in_context(item: Item, verdict: Verdict) -> Verdict:
+            commits = self._work.commits(self.judge.match(item, context), past)
+            return replace(verdict, commits=commits, went_with=wholes.get(item, ""))
+
+        return [(item, in_context(item, v) if v.flagged else v) for item, v in judged]
 
     def recoveries(self, history: History, flags: Sequence[Finding]) -> list[Recovered | None]:
         """For flags of one trim. Ask newest first: that is the cheap way."""

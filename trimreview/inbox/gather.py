@@ -27,7 +27,7 @@ _AT_ONCE = 4
 @dataclass(frozen=True)
 class Inbox:
     places: list[PlaceReport]
-    ids: dict[FindingRef, str]  # of the open flags
+    ids: dict[FindingRef, str]  # of the cards' items
 
     @property
     def open_flags(self) -> list[Finding]:
@@ -78,7 +78,7 @@ class _Gatherer:
                 found = survey(session.checkout, is_side=known.is_side)
                 sides, scope = found.sides, replace(self._scope, after=after)
                 report = session.final_report(scope, self._progress)
-                self.ids |= session.ids(scope, report.open_flags, self._progress)
+                self.ids |= session.ids(scope, [item for card in report.cards for item in card.items], self._progress)
                 known = replace(known, report=report, ledger=session.checkout.ledger, tracking=found.tracking)
         except Exception as error:
             problems.append(str(as_failure(error)))

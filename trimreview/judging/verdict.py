@@ -69,4 +69,5 @@ class Verdict(Struct, frozen=True, array_like=True):
     vanished: tuple[str, ...] = ()  # the clauses that went, as the item has them
     is_plain: bool = False  # a loss that the guard stops, whatever its score
     commits: tuple[RelatedCommit, ...] = ()  # best first
+    went_with: str = ""  # the file or section that went whole, as a phrase
     change: Change | None = None  # where a line survives and its meaning does not

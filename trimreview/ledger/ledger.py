@@ -41,11 +41,11 @@ class Ledger:
 
     def _bearing(self, decision: Decision, target: Target, trim: Trim) -> Bearing:
         if (target.commit, target.path) == (trim.commit.id, trim.path):
-            return Bearing.ITSELF
+            return Bearing.REPEAT if target in decision.repeats else Bearing.ITSELF
         if self.came_after(trim, decision):
             return Bearing.EARLIER
         was_rewritten = target.commit not in self.commits and target.path == trim.path
-        return Bearing.ITSELF if was_rewritten else Bearing.REPEAT
+        return Bearing.ITSELF if was_rewritten and target not in decision.repeats else Bearing.REPEAT
 
     @cached_property
     def in_force(self) -> list[Decision]:
@@ -70,7 +70,7 @@ class Ledger:
     def _by_key(self) -> dict[str, list[tuple[Decision, Target]]]:
         found: dict[str, list[tuple[Decision, Target]]] = {}
         for decision in (each for each in reversed(self.in_force) if each.action is not Action.PIN):
-            for target in decision.items:
+            for target in (*decision.items, *decision.repeats):
                 found.setdefault(target.key, []).append((decision, target))
         return found
 

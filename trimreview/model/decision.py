@@ -97,6 +97,7 @@ class Decision(Struct, frozen=True, omit_defaults=True):
     time: str = ""
     by: str = ""
     items: tuple[Target, ...] = ()  # for a sign-off, those that it waives
+    repeats: tuple[Target, ...] = ()  # the other items of their cards
     edits: tuple[FileEdit, ...] = ()
     evidence: str = ""
     trims: tuple[SignedTrim, ...] = ()

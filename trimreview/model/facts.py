@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from trimreview.judging.verdict import Evidence, Fate, Verdict
+from trimreview.judging.verdict import Change, Evidence, Fate, Kind, Verdict
 from trimreview.model.decision import Action, Decision
 
 THRESHOLD = 20  # from this `p` on, an item is a flag: a model's doubt is worth more than its fate
@@ -36,11 +36,18 @@ class Opinion(Struct, frozen=True):
     model: str
     p: float  # 0 to 100: the chance of a real loss
     fate: Fate
-    quote: str
-    why: str
+    quote: str = ""
+    why: str = ""
     doubt: str = ""  # why it cannot clear a flag
     found_in: str = ""  # the line of the request that holds the quote
-    source: Evidence | None = None  # the passage that the line was taken from
+    source: Evidence | None = None  # the passage that it quotes or, for a loss, the version that survives
+    as_of: str = ""  # the commit whose record it read
+    card: str = ""  # the same for all the items of one loss
+    lost: tuple[str, ...] = ()  # the item's words that went
+    kind: Kind | None = None
+    change: Change | None = None
+    is_owed: bool = False  # a person ordered it, or waits for it
+    searches: tuple[str, ...] = ()  # that it wants looked up
 
     @property
     def is_loss(self) -> bool:
@@ -63,6 +70,7 @@ class Facts(Struct, frozen=True):
     recovery: Recovered | None = None
     recovery_lapsed: bool = False  # a merge dropped it again
     held_in: str = ""  # a file outside git
+    is_promise: bool = False  # its words say that somebody is owed it
     is_due: bool = False  # it needs another look, though its trim is signed off
 
     def latest(self, action: Action) -> Applied | None:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec import Struct, structs
 
-from trimreview.judging.verdict import Evidence, Fate, Verdict
+from trimreview.judging.verdict import Evidence, Fate, Kind, Verdict
 from trimreview.model.decision import Action, Decision
 from trimreview.model.facts import NO_FACTS, THRESHOLD, Facts, Opinion, Recovered
 from trimreview.model.trim import Trim, TrimRef
@@ -59,6 +59,10 @@ class Repeat(Struct, frozen=True):
     first: Trim | None  # which has the flag, if that is in the range
 
 
+class PartOf(Struct, frozen=True):
+    """Its whole file or entry went, and the likeliest loss in that has the flag."""
+
+
 class Shared(Struct, frozen=True):
     """Another branch has the flag, or a decision on it."""
 
@@ -74,7 +78,7 @@ class SignedOff(Struct, frozen=True):
     """Its trim came back for another item."""
 
 
-Answer = Decided | Recovered | Repeat | Shared | HeldOutside | SignedOff
+Answer = Decided | Recovered | Repeat | PartOf | Shared | HeldOutside | SignedOff
 
 
 class Finding(Struct, frozen=True):
@@ -87,7 +91,7 @@ class Finding(Struct, frozen=True):
     facts: Facts = NO_FACTS
     alarm: Alarm | None = None
     answer: Answer | None = None  # what settles it
-    repeats: tuple["Finding", ...] = ()  # the same loss in other lines, commits or files
+    repeats: tuple["Finding", ...] = ()  # the other items of its card
 
     @property
     def status(self) -> Status:
@@ -100,7 +104,7 @@ class Finding(Struct, frozen=True):
                 return _STATUS_OF[decision.action]
             case Recovered() | HeldOutside():
                 return Status.RECOVERED
-            case Repeat() | Shared():
+            case Repeat() | PartOf() | Shared():
                 return Status.DUPLICATE
         return Status.CLEAR
 
@@ -158,17 +162,38 @@ class Finding(Struct, frozen=True):
 
     @property
     def shown_fate(self) -> Fate:
-        """The model's, where it disagrees with the words about the flag."""
-        verdict = self.assessment
-        if not self.opinion or self.facts.pinned or self.verdict.flagged == verdict.flagged:
-            return verdict.fate
-        return Fate.LOST if verdict.flagged and self.opinion.fate is not Fate.WEAKENED else self.opinion.fate
+        return self.opinion.fate if self.opinion and self.is_cleared else self.assessment.fate
+
+    @property
+    def is_owed(self) -> bool:
+        """Whether a person ordered it, or waits for it."""
+        return bool(self.pin) or (
+            self.opinion.is_owed if self.opinion and self.alarm is Alarm.MODEL else self.facts.is_promise
+        )
+
+    @property
+    def parts(self) -> list["Finding"]:
+        """The other losses of the file or entry that went with it."""
+        return [other for other in self.repeats if isinstance(other.answer, PartOf)]
 
 
 def _with_opinion(verdict: Verdict, opinion: Opinion) -> Verdict:
     if opinion.is_loss:
-        why = verdict.why if verdict.flagged else f"The model finds a loss. By words: {verdict.why}"
-        return structs.replace(verdict, score=opinion.p / 100, why=why, flagged=True, notice=False)
+        return _as_loss(verdict, opinion)
     if verdict.flagged and opinion.doubt:
         return structs.replace(verdict, score=min(verdict.score, THRESHOLD / 100))
     return structs.replace(verdict, score=opinion.p / 100, flagged=False)
+
+
+def _as_loss(verdict: Verdict, opinion: Opinion) -> Verdict:
+    """Words may have seen nothing amiss, so the model also says what went, and a restore writes that."""
+    loss = structs.replace(verdict, score=opinion.p / 100, flagged=True, notice=False, why=opinion.why or verdict.why)
+    if verdict.flagged and not opinion.lost:
+        return loss
+    kind = opinion.kind or (Kind.OBLIGATION if verdict.kind is Kind.STATE else verdict.kind)
+    if opinion.source and opinion.lost:
+        change = opinion.change or verdict.change
+        return structs.replace(
+            loss, kind=kind, fate=Fate.WEAKENED, evidence=(opinion.source,), vanished=opinion.lost, change=change
+        )
+    return structs.replace(loss, kind=kind, fate=Fate.LOST, vanished=opinion.lost, change=None)

@@ -3,7 +3,7 @@
 from trimreview.judging.verdict import Fate
 from trimreview.model.decision import Action, Decision
 from trimreview.model.facts import Recovered
-from trimreview.model.finding import Alarm, Decided, Finding, HeldOutside, Repeat, Shared, SignedOff
+from trimreview.model.finding import Alarm, Decided, Finding, HeldOutside, PartOf, Repeat, Shared, SignedOff
 
 
 def note_on(finding: Finding) -> str:
@@ -15,6 +15,8 @@ def note_on(finding: Finding) -> str:
         case Repeat(first):
             where = f" in {first.commit.id[:7]}" if first and first.is_committed else ""
             return f"It repeats a loss that is flagged{where}."
+        case PartOf():
+            return f"{finding.verdict.went_with}, which is one card."
         case Shared(branch, decision):
             return f"On {branch}, {_decided(decision)}" if decision else f"It is flagged on {branch}."
         case HeldOutside(path):

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from trimreview.config.narrowing import Narrowing
+from trimreview.model.card import Card, Waiting
 from trimreview.model.decision import Start
 from trimreview.model.finding import DECIDED, Alarm, Finding, Status
 from trimreview.model.trim import Trim
@@ -85,6 +86,7 @@ class Report:
     problems: tuple[str, ...] = ()  # what could not be read
     warnings: tuple[str, ...] = ()
     opinions: OpinionCount | None = None  # None: no model is asked
+    waiting: tuple[Waiting, ...] = ()  # on the operator
     unread: Mapping[str, Collection[str]] = field(default_factory=dict)  # the problems that can be waived, with blobs
     narrowings: tuple[Narrowing, ...] = ()  # of the config, that no sign-off has accepted
 
@@ -95,6 +97,7 @@ class Report:
             trims=tuple(reviewed for report in reports for reviewed in report.trims),
             span=next((report.span for report in reports if report.span), ""),
             opinions=OpinionCount.total([report.opinions for report in reports if report.opinions]),
+            waiting=tuple(dict.fromkeys(each for report in reports for each in report.waiting)),
             unread={problem: blobs for report in reports for problem, blobs in report.unread.items()},
             narrowings=tuple(narrowing for report in reports for narrowing in report.narrowings),
         )
@@ -105,6 +108,10 @@ class Report:
     @cached_property
     def open_flags(self) -> list[Finding]:
         return by_score(finding for finding in self.findings() if finding.is_open)
+
+    @property
+    def cards(self) -> list[Card]:
+        return list(map(Card, self.open_flags))
 
     @cached_property
     def queue(self) -> list[Finding]:
@@ -166,5 +173,8 @@ class Report:
 
 
 def by_score(findings: Iterable[Finding]) -> list[Finding]:
-    """An item whose last copy has gone comes first: its score was given while it had one."""
-    return sorted(findings, key=lambda finding: (finding.alarm is not Alarm.COPY_GONE, -finding.assessment.score))
+    """What a person ordered or is owed comes first. Then an item whose last copy has gone, which scored with it."""
+    return sorted(
+        findings,
+        key=lambda finding: (not finding.is_owed, finding.alarm is not Alarm.COPY_GONE, -finding.assessment.score),
+    )

@@ -8,11 +8,11 @@ from trimreview.git.place import REMOTE
 from trimreview.inbox.elsewhere import unpushed_in
 from trimreview.inbox.gather import Inbox
 from trimreview.inbox.sharing import PlaceReport
-from trimreview.model.finding import Finding
-from trimreview.model.report import by_score
+from trimreview.model.card import Card
 from trimreview.record.secrets import mask_secrets
 from trimreview.reports import markdown
-from trimreview.reports.scan import styled_line
+from trimreview.reports.scan import label, styled_line
+from trimreview.results import as_cards
 from trimreview.wording import count, one_line
 
 if TYPE_CHECKING:
@@ -57,21 +57,22 @@ def _rows(inbox: Inbox) -> list[tuple[str, ...]]:
 def _notes(inbox: Inbox) -> Iterator[tuple[str, str]]:
     unpushed = unpushed_in(inbox.places)
     others = [f"{place.identity.name}: {warning}" for place in inbox.places for warning in place.report.warnings]
-    for label, notes in (("Problem", inbox.problems), ("Warning", list(dict.fromkeys([*unpushed, *others])))):
-        yield from ((label, one_line(note, 300)) for note in notes[:_MOST_NOTES])
+    for title, notes in (("Problem", inbox.problems), ("Warning", list(dict.fromkeys([*unpushed, *others])))):
+        yield from ((title, one_line(note, 300)) for note in notes[:_MOST_NOTES])
         if notes[_MOST_NOTES:]:
-            yield label, f"{len(notes) - _MOST_NOTES} more, in --format json."
+            yield title, f"{len(notes) - _MOST_NOTES} more, in --format json."
 
 
-def _likeliest(inbox: Inbox) -> list[tuple[PlaceReport, Finding]]:
+def _likeliest(inbox: Inbox) -> list[tuple[PlaceReport, Card]]:
     by_key = {place.place.key: place for place in inbox.places}
-    queue = by_score(flag for place in inbox.places for flag in place.report.queue)
-    return [(by_key[flag.trim.place], flag) for flag in queue[:_MOST_FLAGS]]
+    return [(by_key[flag.trim.place], Card(flag)) for flag in inbox.open_flags[:_MOST_FLAGS]]
 
 
-def _words(flag: Finding) -> str:
-    """A digest is mailed and posted, and a line may have been cut because it held a password."""
-    return one_line(mask_secrets(flag.item.body), 110)
+def _waiting(inbox: Inbox) -> list[str]:
+    """A repository's branches mostly wait for the same."""
+    lines = list(dict.fromkeys(f"{p.identity.name}: {each.text}" for p in inbox.places for each in p.report.waiting))
+    more = [f"{len(lines) - _MOST_FLAGS} more, in --format json."] if lines[_MOST_FLAGS:] else []
+    return [*(one_line(line, 200) for line in lines[:_MOST_FLAGS]), *more]
 
 
 def as_text(inbox: Inbox) -> Iterator["Text"]:
@@ -80,18 +81,19 @@ def as_text(inbox: Inbox) -> Iterator["Text"]:
     width = max(len(row[0]) for row in rows)
     for at, (name, trims, flags, remote) in enumerate(rows):
         yield styled_line((f"  {name:{width}}  {trims:>5}  {flags:>4}  {remote}".rstrip(), "" if at else "dim"))
-    for at, (place, flag) in enumerate(likeliest := _likeliest(inbox)):
-        yield from () if at else [styled_line()]
-        what = f"{flag.shown_fate.upper()} {flag.assessment.kind}"
-        where = f"  {place.identity} · {flag.trim.path} · {flag.assessment.score:.2f}"
-        yield styled_line("  ", (inbox.ids[flag.ref], "cyan"), "  ", (what, "bold red"), (where, "dim"))
-        yield styled_line(f"    {_words(flag)}")
+    likeliest = _likeliest(inbox)
+    for place, card in likeliest:
+        name, where = inbox.ids[card.flag.ref], f"  {place.identity} · {card.flag.trim.path}"
+        yield from (styled_line(), styled_line("  ", (name, "cyan"), "  ", (label(card), "bold red"), (where, "dim")))
+        yield styled_line(f"    “{one_line(mask_secrets(card.lost), 160)}”")
+        yield styled_line((f"    {one_line(card.what, 200)}", "dim"))
     yield styled_line()
-    for label, note in _notes(inbox):
-        yield styled_line((f"{label}: ", "bold red" if label == "Problem" else "yellow"), note)
+    yield from (styled_line(("Waiting on you: ", "bold"), line) for line in _waiting(inbox))
+    for title, note in _notes(inbox):
+        yield styled_line((f"{title}: ", "bold red" if title == "Problem" else "yellow"), note)
     yield styled_line((conclusion(inbox), "bold"))
-    for place, flag in [pair for pair in likeliest if not pair[0].place.ref.startswith(REMOTE)][:1]:
-        command = shlex.join(["trimreview", *_options(place), "restore", inbox.ids[flag.ref], *_ref(place)])
+    for place, card in [pair for pair in likeliest if not pair[0].place.ref.startswith(REMOTE)][:1]:
+        command = shlex.join(["trimreview", *_options(place), "restore", inbox.ids[card.flag.ref], *_ref(place)])
         yield styled_line((f"Decide with `trimreview inbox` in a terminal, or as in: {command}", "dim"))
 
 
@@ -106,13 +108,17 @@ def _ref(place: PlaceReport) -> list[str]:
 def as_markdown(inbox: Inbox) -> str:
     inline = markdown.inline
     flags = [
-        f"- `{inbox.ids[flag.ref]}` {flag.shown_fate} {flag.assessment.kind}, {inline(place.identity)}: "
-        f"{inline(_words(flag))}"
-        for place, flag in _likeliest(inbox)
+        f"- `{inbox.ids[card.flag.ref]}` {card.change} {card.kind}, {inline(place.identity)}: "
+        f"“{inline(one_line(mask_secrets(card.lost), 160))}” {inline(card.what)}"
+        for place, card in _likeliest(inbox)
     ]
-    notes = "\n".join(f"- **{label}:** {inline(note)}" for label, note in _notes(inbox))
+    waiting = [f"- {inline(line)}" for line in _waiting(inbox)]
+    lists = [
+        "\n".join([title, *lines]) for title, lines in (("Missing:", flags), ("Waiting on you:", waiting)) if lines
+    ]
+    notes = "\n".join(f"- **{title}:** {inline(note)}" for title, note in _notes(inbox))
     parts = [f"## trimreview: {conclusion(inbox)}", notes, markdown.table(_HEADER, _rows(inbox))]
-    return "\n\n".join(filter(None, [*parts, "\n".join(["Likeliest losses:", *flags]) if flags else ""]))
+    return "\n\n".join(filter(None, [*parts, *lists]))
 
 
 def as_json(inbox: Inbox) -> dict[str, Any]:
@@ -132,6 +138,8 @@ def _place(inbox: Inbox, place: PlaceReport) -> dict[str, Any]:
         "behind": upstream.behind if upstream else 0,
         "problems": report.problems,
         "warnings": report.warnings,
+        "cards": list(map(vars, as_cards(report, inbox.ids))),
+        "waiting": list(map(vars, report.waiting)),
         "flags": [
             {
                 "id": inbox.ids[flag.ref],

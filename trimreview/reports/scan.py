@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from trimreview.judging.verdict import Fate
-from trimreview.model.finding import Finding, FindingRef, Status
+from trimreview.judging.verdict import Change
+from trimreview.model.card import Card
+from trimreview.model.finding import Alarm, Finding, FindingRef, Status
 from trimreview.model.notes import note_on, opinion_on
-from trimreview.model.report import Report, Reviewed
-from trimreview.model.trim import Trim, TrimRef
+from trimreview.model.report import Report
 from trimreview.reports import markdown
 from trimreview.review.cap_usage import CapUsage
 from trimreview.review.overview import Overview
@@ -18,8 +18,7 @@ if TYPE_CHECKING:
     from rich.text import Text
 
 Ids = Mapping[FindingRef, str]
-_MOST_LISTED = 20
-_MOST_RUNS = 50  # underlined in one item
+_MOST_LISTED, _MOST_PARTS = 20, 5
 
 
 def conclusion(report: Report) -> str:
@@ -40,33 +39,44 @@ def conclusion(report: Report) -> str:
     return f"No open flags in {trims}{aside}." if report.trims else "Nothing to review: no trims in this range."
 
 
-def _with_flags(report: Report, top: int | None) -> list[tuple[Reviewed, list[Finding]]]:
-    """Each trim with its flags to show, the one that holds the likeliest loss first."""
-    by_trim: dict[TrimRef, list[Finding]] = {}
-    for flag in report.open_flags[:top] if top else report.queue:
-        by_trim.setdefault(flag.trim.ref, []).append(flag)
-    trims = {reviewed.trim.ref: reviewed for reviewed in report.trims}
-    return [(trims[ref], flags) for ref, flags in by_trim.items()]
+def _cards(report: Report, top: int | None) -> list[Card]:
+    return report.cards[: top or _MOST_LISTED]
 
 
 def _past_the_top(report: Report, top: int | None) -> Iterator[str]:
-    if top and (more := len(report.open_flags) - top) > 0:
-        yield f"--top {top} leaves out {count(more, 'less likely flag')}."
+    if more := len(report.open_flags) - len(_cards(report, top)):
+        yield f"And {count(more, 'less likely card')}. --top {len(report.open_flags)} shows them all."
 
 
-def _rest_of_rewrite(reviewed: Reviewed, top: int | None) -> Iterator[str]:
-    if not top and (more := len(reviewed.open_flags) - len(reviewed.leading_flags)):
-        yield f"This is a rewrite, with {count(more, 'less likely flag')}. The app and --format json have them all."
+def label(card: Card) -> str:
+    return f"{card.change.upper()} {card.kind}"
+
+
+def _origin(card: Card) -> str:
+    flag, commit = card.flag, card.flag.trim.commit
+    others = f", and {count(len(flag.repeats), 'more item')}" if flag.repeats else ""
+    when = local_time(commit.time)
+    return f"{flag.trim.path}:{flag.item.start} · {flag.trim.seat} · {when} · {commit.id[:7]} {commit.subject}{others}"
+
+
+def _checked(card: Card) -> list[str]:
+    """What was found, where the card's own sentence does not say."""
+    flag, verdict = card.flag, card.flag.assessment
+    lines = [f"{verdict.why if verdict.why != card.what else ''} {note_on(flag)}".strip()]
+    if flag.opinion and not flag.opinion.is_loss:
+        lines.append(f"Model: {opinion_on(flag)}")
+    if card.change is not Change.LOST:
+        lines += [f"Now: {now.path}:{now.line}  {one_line(now.text, 160)}" for now in verdict.evidence[:1]]
+    if flag.alarm is not Alarm.MODEL:
+        lines += [f"Done? {one_line(str(related), 100)}{related.traces}" for related in verdict.commits[:1]]
+    lines += [f"Also: {one_line(Card(part).lost, 160)}" for part in flag.parts[:_MOST_PARTS]]
+    return list(filter(None, lines))
 
 
 def _left_out(overview: Overview) -> Iterator[str]:
     if overview.left_out:
         paths = first_few(list(overview.left_out))
         yield f"Not searched, but likely part of the record: {paths}. List it in the config, or press + in the app."
-
-
-def _title(trim: Trim) -> str:
-    return f"{local_time(trim.commit.time)} · {trim.seat} · {trim.path} · {trim.commit.id[:7]} {trim.commit.subject}"
 
 
 def _record_lines(overview: Overview) -> Iterator[str]:
@@ -93,26 +103,11 @@ def styled_line(*parts: tuple[str, str] | str) -> "Text":
     return Text.assemble(*((visible(text).replace("\n", "␊"), style) for text, style in styled))
 
 
-def _flag_lines(flag: Finding, name: str) -> Iterator["Text"]:
-    from rich.text import Text
-
-    verdict, weakened = flag.assessment, flag.assessment.fate is Fate.WEAKENED
-    label = (f"{flag.shown_fate.upper()} {verdict.kind}", "bold yellow" if weakened else "bold red")
-    yield styled_line("  ", (name, "cyan"), "  ", label, (f"  line {flag.item.start} · {verdict.score:.2f}", "dim"))
-    text = Text("    " + visible(flag.item.text).replace("\n", "\n    "))
-    went = verdict.vanished[:_MOST_RUNS] if weakened else ()
-    if went:
-        text.highlight_words(went, "underline")
-    yield text
-    yield styled_line((f"    {verdict.why} {note_on(flag)}".rstrip(), "italic"))
-    if flag.opinion:
-        yield styled_line((f"    Model: {opinion_on(flag)}", "italic"))
-    if went:
-        yield styled_line((f"    Went: {' … '.join(verdict.vanished)}", "dim"))
-    for related in verdict.commits[:1]:
-        yield styled_line((f"    Done? {one_line(str(related), 100)}{related.traces}", "dim"))
-    for e in verdict.evidence[:1]:
-        yield styled_line((f"    Nearest: {e.path}:{e.line}  {one_line(e.text, 160)}", "dim"))
+def _card_lines(card: Card, name: str) -> Iterator["Text"]:
+    style = "bold red" if card.change is Change.LOST else "bold yellow"
+    yield from (styled_line(), styled_line((name, "cyan"), "  ", (label(card), style), f"  {card.what}"))
+    yield styled_line((f"    “{card.lost}”", "bold"))
+    yield from (styled_line((f"    {line}", "dim")) for line in (_origin(card), *_checked(card)))
 
 
 def _short_list(
@@ -137,12 +132,12 @@ def as_text(
     yield from (styled_line((f"  {seat}", "dim")) for seat in _record_lines(overview))
     yield from (styled_line((text, "yellow" if at_risk else "dim")) for text, at_risk in _full_files(caps))
     yield from (styled_line((text, "yellow")) for text in _left_out(overview))
-    for reviewed, flags in _with_flags(report, top):
-        yield from (styled_line(), styled_line((_title(reviewed.trim), "bold")))
-        for flag in flags:
-            yield from _flag_lines(flag, ids[flag.ref])
-        yield from (styled_line((f"  {text}", "yellow")) for text in _rest_of_rewrite(reviewed, top))
-    yield from (styled_line((f"  {text}", "yellow")) for text in _past_the_top(report, top))
+    for card in _cards(report, top):
+        yield from _card_lines(card, ids[card.flag.ref])
+    yield from (styled_line((text, "yellow")) for text in _past_the_top(report, top))
+    if report.waiting:
+        yield from (styled_line(), styled_line(("Waiting on you", "bold")))
+    yield from (styled_line((f"  {each.path}:{each.line}  ", "dim"), each.text) for each in report.waiting)
     if not top:
         yield from _short_list("Kept", "for the next review", report.postponed, ids, note_on)
         yield from _short_list(
@@ -174,20 +169,12 @@ def as_markdown(report: Report, ids: Ids, overview: Overview, caps: Sequence[Cap
     parts += [f"Warning: {inline(warning)}" for warning in report.warnings]
     parts += [f"{'Warning' if at_risk else 'Cap'}: {inline(text)}" for text, at_risk in _full_files(caps)]
     parts += map(inline, _left_out(overview))
+    for card in _cards(report, top):
+        parts += [f"## `{ids[card.flag.ref]}` {label(card)}: {inline(card.what)}", markdown.block(card.lost)]
+        parts.append("\n".join(f"- {inline(line)}" for line in (_origin(card), *_checked(card))))
     parts += _past_the_top(report, top)
-    for reviewed, flags in _with_flags(report, top):
-        parts += [f"## {inline(_title(reviewed.trim))}", *map(inline, _rest_of_rewrite(reviewed, top))]
-        for flag in flags:
-            verdict = flag.assessment
-            parts += [
-                f"### `{ids[flag.ref]}` {flag.shown_fate} {verdict.kind}, line {flag.item.start}",
-                markdown.block(flag.item.text),
-            ]
-            parts.append(f"Why: {inline(f'{verdict.why} {note_on(flag)}')}")
-            parts += [f"Model: {inline(opinion_on(flag))}"] if flag.opinion else []
-            parts += [f"Done? {inline(f'{related}{related.traces}')}" for related in verdict.commits[:1]]
-            for e in verdict.evidence[:1]:
-                parts += [f"Nearest, in {inline(e.path)}, line {e.line}:", markdown.block(e.text)]
+    if report.waiting:
+        parts += ["## Waiting on you", "\n".join(f"- {inline(f'{w.path}:{w.line}: {w.text}')}" for w in report.waiting)]
     if decisions := overview.decided_elsewhere[-_MOST_LISTED:]:
         parts += ["## Decided away from your screen", "\n".join(f"- {inline(str(each))}" for each in decisions)]
     if report.notices and not top:

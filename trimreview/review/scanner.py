@@ -49,7 +49,7 @@ class Scanner:
         trims: list[Reviewed] = []
         commits = [commit for commit in second_look.commits if commit not in shared]
         if opinions:
-            opinions.collect()
+            opinions.collect(checkout)
 
         def report() -> Report:
             resolved = second_look.sift(resolve(trims, checkout.ledger.came_after))
@@ -61,6 +61,7 @@ class Scanner:
                 unread=unread,
                 warnings=(*warnings, *(asked.warnings if asked else ())),
                 opinions=asked,
+                waiting=opinions.waiting() if opinions else (),
             )
 
         # With no list to show first, each trim is judged as it is found, while its files are still at hand.

@@ -121,11 +121,10 @@ class Session:
     def final_report(self, scope: Scope, progress: Progress = quietly) -> Report:
         """Where a model is turned on, ask it and wait for its opinions."""
         report = self.report(scope, progress)
-        if not self._scanner.opinions:
-            return report
-        self.ask(scope, report, progress)
-        self._scanner.opinions.wait(progress)
-        return self.report(scope, progress)
+        while (opinions := self._scanner.opinions) and opinions.ask(report):
+            opinions.wait(progress)
+            report = self.report(scope, progress)
+        return report
 
     def unsigned(self, scope: Scope) -> int:
         return self._scanner.unsigned(self._checkout, scope)
@@ -136,7 +135,11 @@ class Session:
     def find(self, ids: Collection[str], progress: Progress = quietly) -> list[Finding]:
         """The findings with these ids, anywhere in this branch's history, with today's statuses."""
         found = with_ids(self._store, self._checkout.history, ids, progress)
-        report = self.report(Scope(commits=tuple(finding.trim.commit.id for finding in found)))
+        commits = {finding.trim.commit.id for finding in found}
+        if opinions := self._scanner.opinions:
+            opinions.collect(self._checkout)
+            commits |= opinions.commits_on_the_cards_of(found)
+        report = self.report(Scope(commits=tuple(commits)))
         today = {finding.ref: finding for finding in report.findings()}
         return [today[finding.ref] for finding in found]
 
@@ -235,20 +238,20 @@ class Session:
     def use_model(self, settings: Ask) -> None:
         self._scanner.opinions = self._opinions_from(settings)
 
-    def ask(self, scope: Scope, report: Report, progress: Progress) -> None:
+    def ask(self, report: Report) -> None:
         """Start asking about a report's trims, where a model is turned on. Later scans show what has arrived."""
         if opinions := self._scanner.opinions:
-            opinions.asker.ask(opinions.prepare(checkout_for(self._checkout, scope), report, progress))
+            opinions.ask(report)
 
-    def would_send(self, settings: Ask, scope: Scope, report: Report, progress: Progress) -> list[str]:
+    def would_send(self, settings: Ask, report: Report) -> list[str]:
         """The texts of the requests that one run would send."""
-        requests = self._opinions_from(settings).prepare(checkout_for(self._checkout, scope), report, progress)
+        requests = self._opinions_from(settings).requests(report)
         return [request.text for request in requests[: settings.budget]]
 
     def _opinions_from(self, settings: Ask) -> "Opinions":
         from trimreview.asking.opinions import Opinions
 
-        return Opinions(settings, self._store, self._checkout.reader)
+        return Opinions(settings, self._checkout)
 
     # Look up
 

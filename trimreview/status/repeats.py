@@ -10,7 +10,7 @@ from trimreview.judging.verdict import Fate
 from trimreview.judging.words import terms
 from trimreview.model.decision import Decision
 from trimreview.model.facts import Bearing
-from trimreview.model.finding import Finding, FindingRef, Repeat, Status
+from trimreview.model.finding import Alarm, Finding, FindingRef, Repeat, Status
 from trimreview.model.trim import Trim
 from trimreview.status.rules import settling
 
@@ -34,6 +34,8 @@ class Losses:
         """An earlier flag for the same loss, unless it was decided before this trim was made."""
         for key in chain([finding.item.key], self._same_in_another_file(finding)):
             if first := self._firsts.get(key):
+                if finding.alarm is Alarm.MODEL and first.item.key != finding.item.key:
+                    return None  # the model says itself which of its losses are one
                 decisions = (each.decision for each in settling(first) if each.bearing is not Bearing.EARLIER)
                 return None if any(self._came_after(finding.trim, each) for each in decisions) else first
         return None

@@ -6,7 +6,8 @@ from msgspec import structs
 
 from trimreview.model.facts import NO_FACTS
 from trimreview.model.finding import Finding, FindingRef, SignedOff
-from trimreview.model.report import Reviewed
+from trimreview.model.report import Report, Reviewed
+from trimreview.status.cards import gathered_into_cards
 from trimreview.status.repeats import CameAfter, Losses
 from trimreview.status.rules import alarm_for, answer_for
 
@@ -17,10 +18,12 @@ def resolve(trims: Sequence[Reviewed], came_after: CameAfter) -> list[Reviewed]:
     for reviewed in reversed(trims):
         oldest_first.append([_resolved(finding, losses) for finding in reviewed.findings or ()])
         losses.end_trim()
-    return [
+    resolved = [
         _reviewed(reviewed, findings, losses.repeats) if findings else reviewed
         for reviewed, findings in zip(trims, reversed(oldest_first), strict=True)
     ]
+    flags = (each for reviewed in resolved for each in reviewed.findings or () if each.alarm and each.is_waiting)
+    return list(Report(tuple(resolved)).with_changed(gathered_into_cards(flags)).trims)
 
 
 def _resolved(finding: Finding, losses: Losses) -> Finding:

@@ -11,7 +11,7 @@ from trimreview.judging.verdict import Evidence, Fate, Kind
 from trimreview.judging.words import terms
 from trimreview.model.decision import Action, Decision, Watch
 from trimreview.model.facts import Recovered
-from trimreview.model.finding import Finding, HeldOutside, Repeat, Shared, Status
+from trimreview.model.finding import Finding, HeldOutside, PartOf, Repeat, Shared, Status
 from trimreview.model.trim import Trim
 from trimreview.record.document import Document
 
@@ -37,6 +37,8 @@ def watch_for(finding: Finding) -> Watch | None:
             return Watch(*item, proof=commit)
         case Repeat(Trim() as first):
             return Watch(*item, proof=first.commit.id)
+        case PartOf():
+            return Watch(*item, proof=finding.trim.commit.id)
         case Repeat() | Shared() | HeldOutside():
             return Watch(*item)
     if finding.status is Status.CLEAR and (copy := only_copy(finding)):

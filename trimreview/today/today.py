@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from trimreview.checkout.checkout import Checkout
 from trimreview.git.trees import Files, untracked_paths
 from trimreview.history.verdict_store import VerdictStore
+from trimreview.judging.cues import Cue
 from trimreview.judging.verdict import Fate
 from trimreview.ledger.signoffs import has_key
 from trimreview.model.decision import Action
@@ -68,9 +69,17 @@ class Today:
         return {flag.number: recovery for flag, recovery in zip(seen, found, strict=True)}
 
     def _with_whereabouts(self, flag: Finding, recovery: Recovered | None) -> Finding:
+        flag = _knowing(flag, is_promise=bool(self._checkout.reader.read(flag.item.text).cues & Cue.PROMISE))
+        if recovery and self._was_read(recovery, flag):
+            recovery = None
         if recovery and self.holdings.recovery_lasted(flag, recovery):
             return _knowing(flag, recovery=recovery)
         return _knowing(flag, recovery=recovery, recovery_lapsed=bool(recovery), held_in=self._held_in(flag))
+
+    def _was_read(self, recovery: Recovered, flag: Finding) -> bool:
+        """Whether the model found the loss with that commit's work before it."""
+        age, opinion = self._checkout.history.age, flag.opinion
+        return bool(opinion and opinion.is_loss and age[recovery.commit] >= age[opinion.as_of])
 
     def _held_in(self, flag: Finding) -> str:
         """For an uncommitted trim, a new file that could be committed counts only once it is among its files."""

@@ -1,0 +1,91 @@
+"""Cards by words alone."""
+
+import json
+from itertools import product
+
+import pytest
+
+from tests.support.commands import LESSON, PROMISE, Operator, drop, handoff
+from trimreview import open_review
+
+TASKS = [
+    f"Must {task} before the audit."
+    for task in ("oil the crane", "label each fuse box", "tin the roof", "drain both boilers")
+]
+TWO_FILES = '[[seat]]\nhandoff = ["HANDOFF.md", "OLD.md"]\ntasks = ["TASKS.md"]\n'
+
+
+def listing(title, *items):
+    return f"# {title}\n\n" + "".join(f"- {item}\n" for item in items)
+
+
+def test_a_card_has_the_contracts_fields_in_every_report(work):
+    commit = drop(work, PROMISE, beside={"TASKS.md": listing("Tasks", "Order badges.", PROMISE)})
+    work.commit({"TASKS.md": listing("Tasks", "Order badges.")})
+    operator = Operator(work)
+    (card,), name = operator.scan()["cards"], operator.id("finance")
+    assert (card["id"], card["items"], card["lost"], card["change"], card["owed"]) == (
+        name,
+        [name],
+        PROMISE,
+        "lost",
+        True,
+    )
+    assert card["what"] == "A promise went from TASKS.md, and no live file has it." and card["commit"] != commit
+    operator.do("repos", "add", str(work.root))
+    assert json.loads(operator.run("inbox", "--format", "json").out)["places"][0]["cards"] == [card]
+    for command, form in product(("scan", "inbox"), ("text", "markdown")):
+        assert all(words in operator.run(command, "--format", form).out for words in (PROMISE, card["what"], name))
+    with open_review(work.root) as review:
+        assert review.scan().cards[0].lost == PROMISE
+
+
+def test_a_weakened_items_card_has_only_the_words_that_went(work):
+    work.commit({"HANDOFF.md": handoff(LESSON)})
+    work.commit({"HANDOFF.md": handoff(LESSON.partition(",")[0] + ".")})
+    (card,) = Operator(work).scan()["cards"]
+    assert card["change"] == "weakened" and "locks the orders table" in card["lost"] and "Never" not in card["lost"]
+
+
+@pytest.fixture
+def deleted(work):
+    files = {".trimreview.toml": TWO_FILES, "HANDOFF.md": handoff(), "TASKS.md": listing("Tasks", "Order badges.")}
+    work.commit(files | {"OLD.md": listing("Old", PROMISE, *TASKS)})
+    work.commit({"OLD.md": None})
+    return Operator(work)
+
+
+@pytest.mark.parametrize("decision", [["stale"], ["later"], ["restore"], ["restore", "--to", "tasks"]])
+def test_a_deleted_file_is_one_card_that_one_decision_settles(work, deleted, decision):
+    (card,) = deleted.scan()["cards"]
+    assert len(card["items"]) == 5 and card["what"] == "OLD.md was deleted, with 5 items that no live file has."
+    deleted.do(*decision, card["id"])
+    assert deleted.run("scan").status == 0
+    if decision[0] == "restore":
+        assert all(task in work.read("TASKS.md" if decision[1:] else "OLD.md") for task in TASKS)
+    deleted.do("undo")
+    assert [each["items"] for each in deleted.scan()["cards"]] == [card["items"]]
+
+
+def test_restoring_other_words_leaves_the_rest_of_the_file_open(deleted):
+    deleted.do("restore", deleted.scan()["cards"][0]["id"], "--text", "Send the export.")
+    assert [len(card["items"]) for card in deleted.scan()["cards"]] == [4]
+
+
+def test_an_entry_that_went_whole_is_one_card_but_a_promise_keeps_its_own(work):
+    entry = "\n## Yard\n\n- It is swept daily.\n\n### Before the audit\n\n" + "".join(
+        f"- {t}\n" for t in (*TASKS[:3], PROMISE)
+    )
+    work.commit({"HANDOFF.md": handoff() + entry})
+    work.commit({"HANDOFF.md": handoff() + entry.partition("\n###")[0]})
+    cards = Operator(work).scan()["cards"]
+    assert sorted((card["owed"], len(card["items"])) for card in cards) == [(False, 3), (True, 1)]
+
+
+@pytest.mark.parametrize(("standing", "cards"), [(0, 1), (2, 4)])
+def test_a_plan_that_is_written_anew_each_time_is_one_card(work, standing, cards):
+    work.commit({"HANDOFF.md": listing("Plan", "The yard has two gates.")})
+    for count in range(standing + 1):
+        work.commit({"HANDOFF.md": listing("Plan", *TASKS, *["It rained."] * count)})
+    work.commit({"HANDOFF.md": listing("Plan", "The yard is dry.")})
+    assert len(Operator(work).scan()["cards"]) == cards
