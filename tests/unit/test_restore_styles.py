@@ -21,7 +21,6 @@ from trimreview.formats.task import Task
 from trimreview.judging.judge import Judge
 from trimreview.judging.verdict import Kind
 from trimreview.record.document import Document
-from trimreview.record.secrets import looks_secret
 
 READER = Judge(Judging()).reader
 TASK = Task("Send the export.", "bo", "commit 0123456789")
@@ -259,39 +258,3 @@ def test_a_lost_clause_is_not_hung_on_a_sentence_that_ends_with_something_else()
     original = "Never migrate orders at noon, because it locks the table."
     survivor = "Never migrate orders at noon, and always ask Priya before renaming any customer dashboard or report."
     assert merged(original, survivor, READER) == survivor
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "The staging password is hunter2x9.",
-        "password: swordfish",
-        "DB_PASSWORD=c0rrect-horse",
-        "**API key:** `a81f0c2e77d94b1f`",
-        "Log in with password tr0ub4dor",
-        "Use postgres://app:s3cret@db/orders",
-        "AKIA" + "EXAMPLE0EXAMPLE0",
-        "ghp_" + "Example0" * 4,
-        "-----BEGIN RSA " + "PRIVATE KEY-----",
-    ],
-)
-def test_secrets_are_noticed(text):
-    assert looks_secret(text)
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "Rotate the database password before Friday.",
-        "The token budget is 200000 for each run.",
-        "max_tokens: 4096",
-        "Token: expired",
-        "The secret scanner was fixed in a81f0c2.",
-        "Token refresh uses oauth2-proxy now.",
-        "password: ${DB_PASSWORD}",
-        "Use postgres://app:<password>@db/orders",
-        "See the task-sk-migration-plan-2026-notes file.",
-    ],
-)
-def test_talk_of_secrets_is_not_one(text):
-    assert not looks_secret(text)

@@ -1,42 +1,56 @@
-"""Notice a password or key before it is written back or sent: deleting it may have been the point."""
+"""Notice a password or key before it is shown, sent or written back: deleting it may have been the point."""
 
 import re
+from collections.abc import Iterator
+from string import punctuation
 
-_KNOWN_FORMS = r"""
-    -----BEGIN[ A-Z]{0,30}PRIVATE\ KEY
-    | \b(?:AKIA|ASIA)[0-9A-Z]{16}\b
-    | (?<![\w-])(?:gh[pousr]_|github_pat_|glpat-|xox[abprs]-|sk-|[sr]k_(?:live|test)_|AIza|hf_|npm_)
-      (?=[\w-]{0,80}[\dA-Z])[\w-]{16}
-    | \beyJ[\w-]{10,500}\.[\w-]{10}
-    | ://[^\s/:@]{1,80}:(?![$<{*])[^\s/@]{3,200}@
-    | (?i:bearer)\s+(?=\S{0,80}\d)\S{16}
-"""
-_NAME = r"(?i:pass(?:word|wd|phrase|code)|pwd|secret|token|(?:api|access|private)[ _-]?key|credentials?)"
-_PASSWORD = r"(?i:pass(?:word|wd|phrase|code))"
-_ASSIGNED = r"""[*`"']{0,3}\s{0,3}[:=：][\s*`"']{0,5}(?![$<{(\[])"""
-_VALUE = r"(?=[^\s/]{0,60}[\d!@%^&])(?=[^\s/]{0,60}[A-Za-z])[\w!@#%^&*+=$-]{7}"
-_SECRET = re.compile(
-    rf"""{_KNOWN_FORMS}
-    | (?:{_NAME}(?:_\w{{1,20}})?|密码|パスワード|비밀번호){_ASSIGNED}{_VALUE}
-    | {_PASSWORD}{_ASSIGNED}(?:\d{{4}}|\S{{6,80}}\s*$)
-    | {_NAME}(?:\s+\w+){{0,4}}?\s+(?:is|was|to)\s+(?:now\s+)?[`"']?{_VALUE}
-    | (?:{_PASSWORD}|(?i:api[ _-]?key))\s+[`"']?{_VALUE}
-    | {_NAME}(?:\s+\w+){{0,4}}?[\s:]+[`"']?(?=[A-Za-z]{{0,60}}\d)[A-Za-z\d]{{20}}
-    """,
-    re.VERBOSE | re.MULTILINE,
-)
-_WHOLE_SECRET = re.compile(
-    rf"""-----BEGIN[ A-Z]{{0,30}}PRIVATE\ KEY[\s\S]*
-    | (?:{_SECRET.pattern})\S*
-    | (?<![\w+/])(?=[A-Za-z\d+/]{{0,39}}\d)(?=[A-Za-z\d+/]{{0,39}}[A-Z])[A-Za-z\d+/]{{40,}}  # a line of a key
-    """,
-    re.VERBOSE | re.MULTILINE,
-)
+from trimreview.record.secret_forms import FORMS, Form
+
+MASK = "[masked]"
+_SHORTEST = 7
+_BY_START = {start: [form for form in FORMS if start in form.starts] for each in FORMS for start in each.starts}
+_WITH_NO_START = [form for form in FORMS if not form.starts]
 
 
-def mask_secrets(text: str) -> str:
-    return _WHOLE_SECRET.sub("[masked]", text)
+def mask_secrets(text: str, within: str = "") -> str:
+    """A few words may have lost the name that marks them as a secret, so give the text that they came from."""
+    parts, done = [], 0
+    for start, end in sorted(_spans(text)):
+        if start >= done:
+            parts += [text[done:start], MASK]
+        done = max(done, end)
+    masked = "".join([*parts, text[done:]])
+    known = {piece for start, end in _spans(within) for piece in _pieces(within[start:end])}
+    if not known:
+        return masked
+    return re.sub(r"\S+", lambda word: word[0] if known.isdisjoint(_pieces(word[0])) else MASK, masked)
 
 
 def looks_secret(text: str) -> bool:
-    return bool(_SECRET.search(text))
+    return any(_spans(text))
+
+
+def _spans(text: str) -> Iterator[tuple[int, int]]:
+    for form, match in _matches(text):
+        group = match.lastindex or 0
+        if form.accepts(match[group]):
+            yield match.span(group)
+
+
+def _matches(text: str) -> Iterator[tuple[Form, re.Match[str]]]:
+    """Finding a form's first letters is many times quicker than searching with its pattern."""
+    if len(text) < _SHORTEST:
+        return
+    for form in _WITH_NO_START:
+        yield from ((form, match) for match in form.pattern.finditer(text))
+    lower = text.replace("İ", "I").lower()  # the one letter that would grow, and shift the rest
+    for start in filter(lower.__contains__, _BY_START):
+        for found in re.finditer(re.escape(start), lower):
+            for form in _BY_START[start]:
+                if match := form.pattern.match(text, found.start()):
+                    yield form, match
+
+
+def _pieces(secret: str) -> set[str]:
+    secret = secret.lower()
+    return {*(word.strip(punctuation) for word in secret.split()), *re.findall(r"[^\W_]{4,}", secret)} - {""}
