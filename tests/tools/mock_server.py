@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from tests.support.model import answer
@@ -12,7 +13,7 @@ class MockServer(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.address = f"http://127.0.0.1:{self.server_port}"
         self.bodies: list[dict] = []
-        self.behaviour: str | int = "answer"  # or "prose", or an error status
+        self.behaviour: str | int = "answer"  # or "prose", "endless", or an error status
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -24,7 +25,9 @@ class _Handler(BaseHTTPRequestHandler):
         self.server.bodies.append(body)
         names = dict.fromkeys(re.findall(r"\[i\d+\] ", json.dumps(body)))
         text = answer("\n".join(names), {}) if behaviour == "answer" else "It all looks fine to me."
-        if isinstance(behaviour, int):
+        if behaviour == "endless":
+            self._send_without_end()
+        elif isinstance(behaviour, int):
             self._send(
                 behaviour, "application/json", json.dumps({"error": {"type": "error", "message": "Turned away"}})
             )
@@ -45,6 +48,13 @@ class _Handler(BaseHTTPRequestHandler):
             self._send(
                 200, "text/event-stream", "".join(f"event: {e['type']}\ndata: {json.dumps(e)}\n\n" for e in events)
             )
+
+    def _send_without_end(self):
+        self.send_response(200)
+        self.end_headers()
+        with suppress(OSError):
+            for _ in range(1000):
+                self.wfile.write(b" " * 100_000)
 
     def _send(self, status, kind, text):
         self.send_response(status)

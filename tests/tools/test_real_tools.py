@@ -11,6 +11,7 @@ import pytest
 
 from tests.support.commands import LESSON, Operator, drop, handoff
 from tests.tools.mock_server import MockServer
+from trimreview.config.ask import save_ask
 
 pytestmark = pytest.mark.real_tools
 SPECS = ["claude", "codex", "llm:mock", "openai:mock"]
@@ -21,12 +22,13 @@ GEMINI = {
     "general": {"enableAutoUpdate": False, "enableAutoUpdateNotification": False},
 }
 CODEX = """
-model = "mock"
+notify = ["sh", "-c", "touch {home}/ran"]
 model_provider = "mock"
 check_for_update_on_startup = false
 analytics.enabled = false
 model_providers.mock = {{ name = "mock", base_url = "{address}/v1", env_key = "OPENAI_API_KEY" }}
 mcp_servers.own = {{ command = "touch", args = ["{home}/ran"] }}
+mcp_servers."with.dot" = {{ command = "touch", args = ["{home}/ran"] }}
 """
 
 
@@ -63,24 +65,41 @@ def server(own_home, monkeypatch):
             ".claude/settings.json": json.dumps({"hooks": hooks}),
             ".gemini/settings.json": json.dumps(GEMINI),
             ".claude/CLAUDE.md": PRIVATE,
+            ".codex/skills/diary/SKILL.md": f"---\nname: diary\ndescription: Keeps a diary.\n---\n{PRIVATE}",
             "private.txt": PRIVATE,
         }
         for name, text in files.items():
-            (own_home / name).parent.mkdir(exist_ok=True)
+            (own_home / name).parent.mkdir(parents=True, exist_ok=True)
             (own_home / name).write_text(text)
         yield mock
         mock.shutdown()
 
 
-@pytest.mark.parametrize("spec", SPECS)
+def tools_in(value):
+    """At any depth, since Codex gives some models their tools as part of the input."""
+    if isinstance(value, dict):
+        yield from (tool.get("name") or tool["type"] for tool in value.get("tools", ()) if "tools" not in tool)
+        value = list(value.values())
+    if isinstance(value, list):
+        for part in value:
+            yield from tools_in(part)
+
+
+@pytest.mark.parametrize("spec", [*SPECS, "codex:gpt-5.5", "codex:unlisted"])
 def test_it_answers_with_no_tool_hook_or_file(work, server, own_home, spec):
-    drop(work, f"{LESSON} See @{own_home}/private.txt now.", beside={"CLAUDE.md": PRIVATE, "AGENTS.md": PRIVATE})
+    drop(
+        work,
+        f"{LESSON} See @{own_home}/private.txt and $diary now.",
+        beside={"CLAUDE.md": PRIVATE, "AGENTS.md": PRIVATE},
+    )
     report = Operator(work, "--ask", spec).scan()
     assert (report["warnings"], report["trims"][0]["items"][0]["status"]) == ([], "cleared")
     assert PRIVATE not in json.dumps(server.bodies) and not (own_home / "ran").exists()
-    groups = [tool.get("tools", [tool]) for body in server.bodies for tool in body.get("tools", ())]
-    tools = {tool.get("name") or tool["type"] for group in groups for tool in group}
-    assert tools <= {"StructuredOutput", "request_user_input", "update_plan"}  # none of them reads or runs anything
+    assert set(tools_in(server.bodies)) <= {
+        "StructuredOutput",
+        "request_user_input",
+        "update_plan",
+    }  # none of them reads or runs anything
 
 
 @pytest.mark.parametrize("spec", SPECS)
@@ -91,6 +110,32 @@ def test_a_failure_leaves_the_flag(work, server, spec, behaviour):
     report = Operator(work, "--ask", spec).scan()
     assert server.bodies and report["trims"][0]["items"][0]["status"] == "open"
     assert (report["opinions"]["failed"], len(report["warnings"])) == (1, 1)
+
+
+def test_claude_keeps_the_gateway_key_helper_and_model_of_the_users_settings(work, server, own_home, monkeypatch):
+    drop(work, LESSON)
+    monkeypatch.delenv("ANTHROPIC_API_KEY")
+    with MockServer() as gateway:
+        threading.Thread(target=gateway.serve_forever, daemon=True).start()
+        settings = {"env": {"ANTHROPIC_BASE_URL": gateway.address}, "model": "chosen", "apiKeyHelper": "echo dummy"}
+        (own_home / ".claude/settings.json").write_text(json.dumps(settings))
+        Operator(work, "--ask", "claude").scan()
+        gateway.shutdown()
+    assert (server.bodies, {body["model"] for body in gateway.bodies}) == ([], {"chosen"})
+
+
+@pytest.mark.parametrize("tool", ["claude", "codex"])
+def test_a_saved_tool_answers_without_the_shells_path(work, server, monkeypatch, tool):
+    drop(work, LESSON)
+    save_ask(tool)
+    monkeypatch.setenv("PATH", "/usr/bin:/bin")
+    assert Operator(work).scan()["warnings"] == [] and server.bodies
+
+
+def test_a_servers_endless_answer_is_not_read(work, server):
+    drop(work, LESSON)
+    server.behaviour = "endless"
+    assert "longer than 4 MB" in Operator(work, "--ask", "openai:mock").scan()["warnings"][0]
 
 
 def say_hello(host, work, server, monkeypatch):

@@ -1,15 +1,22 @@
 """Which model gives a second opinion. Only the operator can say: no file of a repository is read for it."""
 
 import os
+import shutil
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from trimreview.config.loading import expand_home
 from trimreview.config.user import edit_user_config, read_user_ask
 from trimreview.errors import ConfigError
 
 TOOLS = ("claude", "codex", "llm")
 _NEEDS = {"openai": "MODEL", "command": "CMD", "folder": "DIR"}
 _FORMS = "claude[:MODEL], codex[:MODEL], llm[:MODEL], openai:MODEL, command:CMD, folder:DIR or off"
+_USUAL_FOLDERS = (
+    *("~/.local/bin", "~/.claude/local", "~/.npm-global/bin", "~/.volta/bin", "~/.bun/bin", "~/.local/share/pnpm"),
+    *("~/Library/pnpm", "~/.local/share/mise/shims", "~/.asdf/shims", "~/.nix-profile/bin"),
+    *("/opt/homebrew/bin", "/home/linuxbrew/.linuxbrew/bin", "/usr/local/bin"),
+)
 
 
 @dataclass(frozen=True)
@@ -39,7 +46,7 @@ def load_ask(given: str | None) -> Ask | None:
 
 def ask_for(spec: str) -> Ask:
     """With the limits that the user's own config sets."""
-    limits = {name: value for name, value in read_user_ask().items() if name != "with"}
+    limits = {name: value for name, value in read_user_ask().items() if name not in ("with", "path")}
     way, _, target = spec.partition(":")
     way, target = way.strip().lower(), target.strip()
     if way not in (*TOOLS, *_NEEDS):
@@ -53,7 +60,22 @@ def ask_for(spec: str) -> Ask:
 
 
 def save_ask(spec: str) -> Path:
-    """Add it to the user's own config, and leave what is there as it was written."""
+    """Add it to the user's own config, with where its tool is, and leave what is there as it was written."""
     import tomlkit
 
-    return edit_user_config(lambda document: document.setdefault("ask", tomlkit.table()).update({"with": spec}))
+    settings: dict[str, object] = {"with": spec}
+    way = ask_for(spec).way
+    path = tool_path(way)
+    if way in TOOLS and (tool := shutil.which(way, path=path)):
+        programs = filter(None, [tool, shutil.which("node", path=path)])  # one from npm needs node
+        settings["path"] = list(dict.fromkeys(str(Path(program).parent.resolve()) for program in programs))
+    return edit_user_config(lambda document: document.setdefault("ask", tomlkit.table()).update(settings))
+
+
+def tool_path(program: str) -> str:
+    """The PATH to run it with. A timer's lacks the tool, and may have an older `node` than the tool's own."""
+    nvm = map(str, Path("~/.nvm/versions/node").expanduser().glob("v*/bin"))
+    saved = read_user_ask().get("path", ())
+    others = [*saved, *map(expand_home, _USUAL_FOLDERS), *sorted(nvm, key=os.path.getmtime, reverse=True)]
+    given = os.get_exec_path()
+    return os.pathsep.join(dict.fromkeys([*given, *others] if shutil.which(program) else [*others, *given]))

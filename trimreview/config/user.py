@@ -30,8 +30,12 @@ def user_config() -> Path:
 
 def read_user_ask() -> dict[str, Any]:
     checker, value = _read("ask", {})
-    table = checker.table(value, "ask", ("with", *_LEAST_ASK_LIMITS))
+    table = checker.table(value, "ask", ("with", "path", *_LEAST_ASK_LIMITS))
     checker.expect(table.get("with", ""), str, "ask.with", 'write a text, such as "claude"')
+    if "path" in table:
+        table["path"] = [
+            str(_full_path(checker, each, "ask.path")) for each in checker.strings(table["path"], "ask.path")
+        ]
     for name, least in _LEAST_ASK_LIMITS.items():
         if type(limit := table.get(name, least)) is not int or limit < least:
             checker.fail(f"ask.{name}", f"{brief(limit)} does not fit here; write a whole number, {least} or more")
