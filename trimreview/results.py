@@ -1,6 +1,5 @@
-"""What a scan returns. `scan --format json` prints the same fields."""
+"""What a scan returns. `scan --format json` prints the same fields. Secrets are masked in both."""
 
-import json
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
@@ -9,6 +8,7 @@ from trimreview.model.card import Card, Waiting
 from trimreview.model.finding import Finding, FindingRef, Status
 from trimreview.model.notes import note_on
 from trimreview.model.report import Report, Reviewed
+from trimreview.outgoing import json_text, masked
 from trimreview.review.overview import FilesBySeat, Overview
 
 
@@ -132,7 +132,7 @@ class Scan:
 
     def as_json(self) -> str:
         """A field that is None is left out."""
-        return json.dumps(self, default=lambda part: {k: value for k, value in vars(part).items() if value is not None})
+        return json_text(self)
 
     def with_only(self, items: Collection[ScannedItem]) -> "Scan":
         ids = {item.id for item in items}
@@ -153,7 +153,7 @@ def as_scan(report: Report, ids: Mapping[FindingRef, str], overview: Overview) -
     others = tuple(DecidedElsewhere(d.name, d.action, d.by, d.time, d.what) for d in overview.decided_elsewhere)
     totals = OpinionTotals(asked.answered, asked.pending, asked.failed) if asked else None
     folder, ref = str(overview.identity.folder), overview.identity.ref
-    return Scan(
+    scan = Scan(
         1,
         folder,
         ref,
@@ -167,6 +167,7 @@ def as_scan(report: Report, ids: Mapping[FindingRef, str], overview: Overview) -
         report.waiting,
         totals,
     )
+    return masked(scan)
 
 
 def as_cards(report: Report, ids: Mapping[FindingRef, str]) -> tuple[ScannedCard, ...]:

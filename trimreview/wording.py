@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from datetime import datetime
 
+from trimreview.record.secrets import mask_secrets
+
 _BIDI = (0x061C, 0x200E, 0x200F, *range(0x202A, 0x202F), *range(0x2066, 0x206A))
 _INVISIBLE = (*range(0x80, 0xA0), 0x200B, 0x2028, 0x2029, 0xFEFF, *range(0xE0000, 0xE0080))
 _SURROGATES = range(0xD800, 0xE000)  # what is left of a path or a byte that is not UTF-8
@@ -19,7 +21,8 @@ def visible(text: str) -> str:
 
 
 def one_line(text: str, length: int = 100) -> str:
-    line = visible(" ".join(text.split(maxsplit=length)[:length])[: length + 1])
+    """Masked first, since half a secret is no longer known for one."""
+    line = visible(" ".join(mask_secrets(text).split(maxsplit=length)[:length])[: length + 1])
     return line if len(line) <= length else line[: length - 1] + "…"
 
 

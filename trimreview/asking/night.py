@@ -114,7 +114,7 @@ def _file_line(trim: Trim) -> Line:
 
 def _heading(cut: Cut) -> Line:
     item = cut.finding.item
-    return Line("under:", quoted(" > ".join(filter(None, [*item.headings[-1:], item.lead[:60]])), 120))
+    return Line("under:", quoted(" > ".join(filter(None, [*item.headings[-1:], quoted(item.lead, 60)])), 120))
 
 
 def _size(cut: Cut) -> int:

@@ -2,7 +2,9 @@
 
 import atexit
 import gc
+import io
 import sys
+import traceback
 from contextlib import nullcontext
 from typing import NoReturn
 
@@ -10,9 +12,9 @@ import click
 
 from trimreview.cli import agent, asking, deciding, demo, places, reporting  # noqa: F401 - these add their commands
 from trimreview.cli.debug_log import debug_log, is_debugging
+from trimreview.cli.output import say
 from trimreview.cli.root import ERROR, root
 from trimreview.errors import NeedsConsent, TrimreviewError
-from trimreview.wording import visible
 
 INTERRUPTED = 130
 
@@ -41,20 +43,17 @@ def _run(arguments: list[str]) -> int:
         with debug_log() if is_debugging() else nullcontext():
             return int(root.main(arguments, "trimreview", standalone_mode=False) or 0)
     except click.ClickException as error:
-        error.show()
+        error.show(usage := io.StringIO())
+        say(usage.getvalue().rstrip(), err=True)
     except click.Abort:
-        click.echo("Stopped.", err=True)
+        say("Stopped.", err=True)
         return INTERRUPTED
     except SystemExit as error:  # click's answer to a closed pipe would read as "flags are open"
         return ERROR if error.code == 1 else int(error.code or 0)
     except (TrimreviewError, OSError) as error:
         insist = " Add --force to go ahead." if isinstance(error, NeedsConsent) else ""
-        click.echo(visible(f"trimreview: {error}{insist}"), err=True)
+        say(f"trimreview: {error}{insist}", err=True)
     except Exception as error:  # Python's own status for a crash is 1, which here means "flags are open"
-        if is_debugging():
-            raise
-        click.echo(
-            visible(f"trimreview: unexpected error: {error!r}. Set TRIMREVIEW_DEBUG=1 for a traceback."),
-            err=True,
-        )
+        in_short = f"trimreview: unexpected error: {error!r}. Set TRIMREVIEW_DEBUG=1 for a traceback."
+        say(traceback.format_exc() if is_debugging() else in_short, err=True)
     return ERROR

@@ -1,6 +1,5 @@
 """Commands for the agent's side: `guard`, `brief` and `tidy`."""
 
-import json
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -8,9 +7,10 @@ from typing import TYPE_CHECKING
 
 import click
 
+from trimreview.cli.output import say, say_json
 from trimreview.cli.root import Invocation, exit_status, root, seat_option
 from trimreview.errors import ConfigError, NoRecord
-from trimreview.wording import one_line, visible
+from trimreview.wording import one_line
 
 if TYPE_CHECKING:
     from trimreview.guard.hosts import HookEvent
@@ -44,14 +44,14 @@ def guard(invocation: Invocation, staged: bool, since: str | None, seat: str | N
             hint = f"If this is on purpose, run the command again with {switch} set."
             text = explain(result, f"Let through by {switch}." if allowed else hint)
     except NoRecord:  # a hook must let such a repository commit
-        click.echo("Nothing to guard: no handoff, task list or memory was found.")
+        say("Nothing to guard: no handoff, task list or memory was found.")
         return 0
     for problem in result.problems:
-        click.echo(visible(f"trimreview: {problem}"), err=True)
+        say(f"trimreview: {problem}", err=True)
     if result.problems and not allowed:
-        click.echo(f"trimreview: not everything could be judged. To go ahead anyway, set {switch}.", err=True)
+        say(f"trimreview: not everything could be judged. To go ahead anyway, set {switch}.", err=True)
     if text or not result.problems:
-        click.echo(text or "No loss found in these edits.")
+        say(text or "No loss found in these edits.")
     return 0 if allowed else exit_status(bool(result.problems), result.blocks)
 
 
@@ -67,9 +67,9 @@ def _stop_hook(invocation: Invocation, seat: str | None) -> None:
         return
     except ConfigError as error:
         # Nobody sees standard error, and a guard that is off must not look like one that found nothing.
-        text, blocks = visible(f"trimreview guard did not run: {error}"), False
+        text, blocks = f"trimreview guard did not run: {error}", False
     if text:
-        click.echo(json.dumps(event.answer(text, blocks=blocks)))
+        say_json(event.answer(text, blocks=blocks))
 
 
 def _where_it_happened(invocation: Invocation, event: "HookEvent") -> Invocation:
@@ -84,7 +84,7 @@ def _judge_turn(invocation: Invocation, seat: str | None) -> tuple[str, bool]:
     with invocation.review() as review:
         result = review.session.guard_turn(seat)
         text = explain(result, "If this is on purpose, say so and stop again.")
-    text = "\n".join(filter(None, [text, *(visible(f"trimreview: {problem}") for problem in result.problems)]))
+    text = "\n".join(filter(None, [text, *(f"trimreview: {problem}" for problem in result.problems)]))
     return text, result.blocks and not is_allowed()
 
 
@@ -108,11 +108,11 @@ def brief(invocation: Invocation, seat: str | None, hook: str | None) -> int:
     except NoRecord:
         text, problems = "", []
     for problem in problems:
-        click.echo(visible(f"trimreview: {problem}"), err=True)
+        say(f"trimreview: {problem}", err=True)
     if event and text:
-        click.echo(json.dumps(event.context(text), ensure_ascii=False).encode(errors="replace"))
+        say_json(event.context(text), as_utf8=True)
     elif not event and (text or not problems):
-        click.echo(text or "Nothing that the operator restored is still open.")
+        say(text or "Nothing that the operator restored is still open.")
     return exit_status(bool(problems), False)
 
 
@@ -125,9 +125,9 @@ def install_hook(invocation: Invocation, hosts: tuple[str, ...]) -> None:
 
     with invocation.review() as review:
         paths = install_hooks(review.session.checkout, hosts)
-    click.echo(f"The brief and the guard are in {', '.join(paths)}.")
+    say(f"The brief and the guard are in {', '.join(paths)}.")
     if {"codex", "gemini"}.intersection(hosts):
-        click.echo("Codex and Gemini skip a project's hooks until you trust them there.")
+        say("Codex and Gemini skip a project's hooks until you trust them there.")
 
 
 @root.command()
@@ -143,28 +143,28 @@ def tidy(invocation: Invocation, evict: bool, dry_run: bool, seat: str | None) -
     for result in results:
         _print_tidied(result)
     for problem in problems:
-        click.echo(visible(f"trimreview: {problem}"), err=True)
+        say(f"trimreview: {problem}", err=True)
     if results and dry_run:
-        click.echo("That was a dry run: nothing was changed.")
+        say("That was a dry run: nothing was changed.")
     if not results and not problems:
-        click.echo("Nothing to tidy.")
+        say("Nothing to tidy.")
     return exit_status(bool(problems), any(result.full for result in results))
 
 
 def _print_tidied(result: "Tidied") -> None:
-    path, archive = visible(result.path), visible(result.archive)
+    path, archive = result.path, result.archive
     for verb, items in (("Archived", result.sections), ("Evicted", result.evicted)):
         for item in items:
-            click.echo(f"{verb} from {path} to {archive}: {one_line(item.body, 200)}")
+            say(f"{verb} from {path} to {archive}: {one_line(item.body, 200)}")
     if not result.over:
         return
     state = f"{path} is {'full' if result.full else 'over its cap'} ({result.over})"
     if result.role == "tasks":
-        click.echo(f"{state}. Open tasks are never evicted: close some with evidence, or raise the cap.")
+        say(f"{state}. Open tasks are never evicted: close some with evidence, or raise the cap.")
     elif result.full:
-        click.echo(
+        say(
             f"{state}, and was left as it is: there is too little plain fact or state to make room, "
             "and goals, obligations and lessons are never evicted. Move some to another file, or raise the cap."
         )
     else:
-        click.echo(f"{state}. `trimreview tidy --evict` moves the oldest facts and state to the archive.")
+        say(f"{state}. `trimreview tidy --evict` moves the oldest facts and state to the archive.")

@@ -4,9 +4,9 @@ from contextlib import closing
 
 import click
 
+from trimreview.cli.output import say
 from trimreview.cli.root import ATTENTION, Invocation, root
 from trimreview.errors import TrimreviewError
-from trimreview.wording import visible
 
 
 @root.command()
@@ -20,13 +20,13 @@ def ask(invocation: Invocation, check: bool) -> int:
 
     settings = load_ask(invocation.ask)
     if not check:
-        click.echo(visible(f"Asking {settings.name}." if settings else "No model is asked."))
+        say(f"Asking {settings.name}." if settings else "No model is asked.")
         return 0
     if not settings:
         raise TrimreviewError("No model is turned on. Name one, as in `trimreview --ask claude ask --check`.")
     with finish_before_exit(), closing(Check(settings)) as running:  # so that SIGTERM ends the calls too
         score = running.score()
-    click.echo(visible(str(score)))
+    say(str(score))
     if settings.way == "folder" and score.unanswered:
-        click.echo(visible(f"Answer the requests in {settings.target}, then check again."))
+        say(f"Answer the requests in {settings.target}, then check again.")
     return 0 if score.is_fit else ATTENTION

@@ -5,7 +5,13 @@ import os
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
-import click
+from trimreview.cli.output import say
+from trimreview.outgoing import outgoing
+
+
+class _Formatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return outgoing(super().format(record))
 
 
 def is_debugging() -> bool:
@@ -21,7 +27,7 @@ def debug_log() -> Iterator[None]:
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # a traceback may quote a repository's text
     loggers = [logging.getLogger(name) for name in ("trimreview", "git")]
     with closing(logging.FileHandler(folder / "debug.log", encoding="utf-8", errors="backslashreplace")) as handler:
-        handler.setFormatter(logging.Formatter("%(asctime)s %(process)d %(threadName)s %(name)s: %(message)s"))
+        handler.setFormatter(_Formatter("%(asctime)s %(process)d %(threadName)s %(name)s: %(message)s"))
         for logger in loggers:
             logger.addHandler(handler)
             logger.setLevel(logging.DEBUG)
@@ -31,4 +37,4 @@ def debug_log() -> Iterator[None]:
             for logger in loggers:
                 logger.removeHandler(handler)
                 logger.setLevel(logging.NOTSET)
-            click.echo(f"trimreview: the log is in {handler.baseFilename}", err=True)
+            say(f"trimreview: the log is in {handler.baseFilename}", err=True)

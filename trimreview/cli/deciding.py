@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from trimreview.cli.output import say
 from trimreview.cli.root import ATTENTION, Invocation, range_options, ref_option, root
 from trimreview.errors import NeedsConsent, NothingToSignOff
-from trimreview.wording import visible
 
 if TYPE_CHECKING:
     from trimreview.api import Review
@@ -17,9 +17,9 @@ if TYPE_CHECKING:
 
 def _say(outcome: "Outcome") -> None:
     warning = f" {outcome.warning}." if outcome.warning else ""
-    click.echo(visible(f"{outcome.commit[:7]} {outcome.summary}.{warning}"))
+    say(f"{outcome.commit[:7]} {outcome.summary}.{warning}")
     if outcome.cap_use:
-        click.echo(visible(f"{outcome.cap_use}."))
+        say(f"{outcome.cap_use}.")
 
 
 def _on_a_review(decide: Callable[..., "Outcome"]) -> Callable[..., None]:
@@ -120,16 +120,16 @@ def signoff(
             report = review.report(scope)
             of_the_model = report.opinions.warnings if report.opinions else ()
             for warning in (*report.narrowings, *of_the_model):
-                click.echo(visible(str(warning)), err=True)
+                say(str(warning), err=True)
             outcome = review.sign_off(force=force)
             unseen = unpushed_warnings(survey(review.session.checkout, is_side=True))
     except NothingToSignOff:
-        click.echo("Nothing to sign off.")
+        say("Nothing to sign off.")
         return 0
     except NeedsConsent as question:
-        click.echo(f"Not signed off. {question} See `trimreview scan`, or add --force.", err=True)
+        say(f"Not signed off. {question} See `trimreview scan`, or add --force.", err=True)
         return ATTENTION
     _say(outcome)
     for warning in unseen:
-        click.echo(visible(warning))
+        say(warning)
     return 0

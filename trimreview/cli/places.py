@@ -1,6 +1,5 @@
 """Commands for several places: `repos` and `inbox`."""
 
-import json
 import os
 import shlex
 from contextlib import suppress
@@ -9,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from trimreview.cli.output import progress_line, say, say_json, say_lines
 from trimreview.cli.root import (
     ERROR,
     FORMATS,
@@ -16,12 +16,9 @@ from trimreview.cli.root import (
     exit_status,
     has_terminal,
     open_app,
-    print_lines,
-    progress_line,
     root,
 )
 from trimreview.errors import NoRecord, TrimreviewError
-from trimreview.wording import visible
 
 if TYPE_CHECKING:
     from trimreview.git.place import Place
@@ -63,20 +60,18 @@ def add(invocation: Invocation, paths: tuple[Path, ...], recursive: bool, memory
             place = add_place(Listed(path, invocation.config and _real(invocation.config), owner or offered.get(path)))
         except TrimreviewError as error:
             is_skipped = recursive and isinstance(error, NoRecord)
-            click.echo(
-                visible(f"Skipped {path}: it has no record." if is_skipped else f"trimreview: {error}"), err=True
-            )
+            say(f"Skipped {path}: it has no record." if is_skipped else f"trimreview: {error}", err=True)
             status = status if is_skipped else ERROR
         else:
             added[place.path] = Repo(place.path)
     for path, repo in added.items():
-        click.echo(visible(f"Listed {path}{f', with a private history in {repo.git_dir}' if repo.is_private else ''}."))
+        say(f"Listed {path}{f', with a private history in {repo.git_dir}' if repo.is_private else ''}.")
     offers = {
         folder.path: (folder, tool) for repo in reversed(added.values()) for folder, tool in memory_on_offer(repo)
     }
     for folder, tool in offers.values():
         command = shlex.join(["trimreview", "repos", "add", str(folder.path), "--memory-of", str(folder.memory_of)])
-        click.echo(visible(f"{tool} keeps memory outside git. To review that too: {command}"))
+        say(f"{tool} keeps memory outside git. To review that too: {command}")
     return status if added else ERROR
 
 
@@ -87,7 +82,7 @@ def remove(path: Path) -> None:
     from trimreview.inbox.listing import remove_place
 
     history = remove_place(_real(path))
-    click.echo(visible(f"Removed {_real(path)}.{f' Its private history stays in {history}.' if history else ''}"))
+    say(f"Removed {_real(path)}.{f' Its private history stays in {history}.' if history else ''}")
 
 
 @repos.command("list")
@@ -100,9 +95,9 @@ def list_places() -> None:
         notes += [
             f"{label} {path}" for label, path in (("config", place.config), ("memory of", place.memory_of)) if path
         ]
-        click.echo(visible(f"{place.path}  ({', '.join(notes)})" if notes else str(place.path)))
+        say(f"{place.path}  ({', '.join(notes)})" if notes else str(place.path))
     if not places:
-        click.echo("No places are listed. Add one with `trimreview repos add PATH`.", err=True)
+        say("No places are listed. Add one with `trimreview repos add PATH`.", err=True)
 
 
 @root.command()
@@ -119,7 +114,7 @@ def inbox(invocation: Invocation, fetch: bool, form: str | None) -> int:
         return print_inbox(invocation, listed_places(), form or "text", fetching=fetch)
     except TrimreviewError as error:
         if form == "json":
-            click.echo(json.dumps({"version": 1, "problems": [str(error)], "places": []}))
+            say_json({"version": 1, "problems": [str(error)], "places": []})
         raise
 
 
@@ -133,9 +128,9 @@ def print_inbox(invocation: Invocation, places: "list[Place]", form: str, *, fet
     with finish_before_exit(), progress_line() as progress:
         found = gather(places, scope, ask, progress, fetching=fetching)
     if form == "json":
-        click.echo(json.dumps(reports.as_json(found)))
+        say_json(reports.as_json(found))
     elif form == "markdown":
-        click.echo(reports.as_markdown(found))
+        say(reports.as_markdown(found))
     else:
-        print_lines(reports.as_text(found))
+        say_lines(reports.as_text(found))
     return exit_status(bool(found.problems), bool(found.open_flags))

@@ -1,23 +1,21 @@
 """Commands that only read: `scan` and `audit`. And `init`, which writes down what they detect."""
 
-import json
 import shutil
 from typing import TYPE_CHECKING
 
 import click
 
+from trimreview.cli.output import say, say_json, say_lines, say_scan
 from trimreview.cli.root import (
     ERROR,
     FORMATS,
     Invocation,
     exit_status,
-    print_lines,
     range_options,
     ref_option,
     root,
 )
 from trimreview.errors import TrimreviewError
-from trimreview.wording import visible
 
 if TYPE_CHECKING:
     from trimreview.review.scope import Scope
@@ -47,7 +45,7 @@ def scan(
         return print_scan(invocation, invocation.scope(since, everything, seat, commits), form, ref, top)
     except TrimreviewError as error:
         if form == "json":
-            click.echo(json.dumps({"version": 1, "problems": [str(error)], "trims": []}))
+            say_json({"version": 1, "problems": [str(error)], "trims": []})
         raise
 
 
@@ -57,7 +55,7 @@ def print_scan(
     if form == "json":
         with invocation.review(ref) as review:
             found = review.scan(since=scope.since, all=scope.everything, commits=scope.commits, seat=scope.seat)
-        click.echo((found.with_only(found.open_flags[:top]) if top else found).as_json())
+        say_scan(found.with_only(found.open_flags[:top]) if top else found)
         return exit_status(bool(found.problems), bool(found.open_flags))
 
     from trimreview.inbox.elsewhere import with_warnings_of_elsewhere
@@ -70,9 +68,9 @@ def print_scan(
         ids = session.ids(scope, shown, review.progress)
         overview, caps = session.overview(), session.cap_usage()
     if form == "markdown":
-        click.echo(reports.as_markdown(report, ids, overview, caps, top))
+        say(reports.as_markdown(report, ids, overview, caps, top))
     else:
-        print_lines(reports.as_text(report, ids, overview, caps, top))
+        say_lines(reports.as_text(report, ids, overview, caps, top))
     return exit_status(bool(report.problems), bool(report.open_flags))
 
 
@@ -87,11 +85,11 @@ def audit(invocation: Invocation, form: str) -> int:
         review.session.refresh()
         result = review.session.audit(review.progress)
     if form == "json":
-        click.echo(json.dumps(reports.as_json(result)))
+        say_json(reports.as_json(result))
     elif form == "markdown":
-        click.echo(reports.as_markdown(result))
+        say(reports.as_markdown(result))
     else:
-        print_lines(reports.as_text(result, shutil.get_terminal_size().columns))
+        say_lines(reports.as_text(result, shutil.get_terminal_size().columns))
     return ERROR if result.report.problems else 0
 
 
@@ -104,4 +102,4 @@ def init(invocation: Invocation, usual_caps: bool) -> None:
 
     with invocation.review() as review:
         text = write_config(review.session.checkout, usual_caps=usual_caps)
-    click.echo(f"{visible(text)}\nWrote .trimreview.toml. Check it, and commit it.")
+    say(f"{text}\nWrote .trimreview.toml. Check it, and commit it.")

@@ -1,9 +1,8 @@
 """The bare command, which opens the review, and what all the others share."""
 
 import sys
-import time
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,15 +11,13 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 import trimreview
+from trimreview.cli.output import progress_line, say
 from trimreview.errors import NoPlaces, NotARepository, TrimreviewError
-from trimreview.wording import count, visible
+from trimreview.wording import count
 
 if TYPE_CHECKING:
-    from rich.text import Text
-
     from trimreview.api import Review
     from trimreview.git.place import Place
-    from trimreview.model.progress import Progress
     from trimreview.review.scope import Scope
 
 ATTENTION, ERROR = 1, 2
@@ -53,7 +50,7 @@ class Invocation:
         finally:
             if review:
                 for repair in review.repairs:
-                    click.echo(visible(repair), err=True)
+                    say(repair, err=True)
 
     def scope(self, since: str | None, everything: bool, seat: str | None, commits: tuple[str, ...] = ()) -> "Scope":
         from trimreview.review.scope import Scope
@@ -133,35 +130,7 @@ def open_app(invocation: Invocation, places: "Sequence[Place]" = (), *, fetching
 
         status = run_app(workers, fetching=fetching)
     for failure, times in (failures := Counter(workers.unseen_failures())).items():
-        click.echo(visible(f"trimreview: {count(times, 'decision')} not made. {failure}"), err=True)
+        say(f"trimreview: {count(times, 'decision')} not made. {failure}", err=True)
     if status > ERROR:  # a signal ended it
         return status
     return ERROR if status or failures else 0
-
-
-def print_lines(lines: Iterable["Text"]) -> None:
-    if not sys.stdout.isatty():
-        click.echo("\n".join(line.plain for line in lines))
-        return
-    from rich.console import Console
-    from rich.text import Text
-
-    Console().print(Text("\n").join(lines), soft_wrap=True)
-
-
-@contextmanager
-def progress_line() -> Iterator["Progress"]:
-    """A count on standard error, for work that takes more than a moment in a terminal."""
-    due, watched, shown = time.monotonic() + 0.5, sys.stderr.isatty(), False
-
-    def show(activity: str, done: int, total: int) -> None:
-        nonlocal due, shown
-        if watched and time.monotonic() > due:
-            due, shown = time.monotonic() + 0.1, True
-            click.echo(f"\r{activity}: {done:,} of {total:,}\x1b[K", err=True, nl=False)
-
-    try:
-        yield show
-    finally:
-        if shown:
-            click.echo("\r\x1b[K", err=True, nl=False)

@@ -8,6 +8,7 @@ from trimreview.judging.closure import stands_closed
 from trimreview.judging.verdict import Fate, Kind
 from trimreview.model.decision import Action
 from trimreview.record.restored import is_ours, without_mark
+from trimreview.record.secrets import looks_secret
 from trimreview.today.pins import Pin, Pins
 from trimreview.wording import one_line
 
@@ -16,6 +17,7 @@ _OPENING = (
     "The operator restored these notes after a trim had dropped them, and they are still open. "
     "Keep each, or record in its file how it was closed. They are quoted from the files:"
 )
+_NO_SECRET = " Never write its secret back."
 
 
 def brief(checkout: Checkout, store: VerdictStore, seat: str | None) -> str:
@@ -24,7 +26,7 @@ def brief(checkout: Checkout, store: VerdictStore, seat: str | None) -> str:
     restores = [pin for pin in reversed(pins.pins) if pin.decision.action is Action.RESTORE]
     restores.sort(key=lambda pin: all(target.kind == Kind.LESSON for target in pin.decision.items))
     found = (
-        f"- {one_line(where, 120)}: “{one_line(without_mark(text), 200)}”"
+        f"- {one_line(where, 120)}: “{one_line(without_mark(text), 200)}”{_NO_SECRET if looks_secret(text) else ''}"
         for pin in restores
         if not only or only.lists(pin.wordings[-1].path)
         for where, text in _if_open(checkout, pins, pin)

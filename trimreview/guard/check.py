@@ -25,6 +25,7 @@ from trimreview.model.progress import quietly
 from trimreview.model.report import Report, by_score
 from trimreview.record.document import Document
 from trimreview.record.items import Item
+from trimreview.record.secrets import looks_secret, mask_secrets
 from trimreview.review.health import entries_past_caps
 from trimreview.review.scanner import Scanner
 from trimreview.review.scope import Scope
@@ -55,7 +56,16 @@ class GuardResult:
         return any(map(stops, self.flags)) or any(overflow.blocks for overflow in self.overflows)
 
 
+def takes_a_secret(flag: Finding) -> bool:
+    verdict, text = flag.assessment, flag.item.text
+    if verdict.fate is Fate.WEAKENED and verdict.vanished:
+        return any(mask_secrets(run, within=text) != run for run in verdict.vanished)
+    return looks_secret(text)
+
+
 def stops(flag: Finding) -> bool:
+    if takes_a_secret(flag):  # nothing may stand in the way of removing one
+        return False
     return flag.alarm is Alarm.COPY_GONE or flag.assessment.is_plain or flag.assessment.score >= THRESHOLDS["guard"]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from trimreview.config.model import Role
 from trimreview.deciding.sorting import home_role
-from trimreview.guard.check import GuardResult, Overflow, stops
+from trimreview.guard.check import GuardResult, Overflow, stops, takes_a_secret
 from trimreview.judging.verdict import Fate
 from trimreview.model.finding import Finding, Status
 from trimreview.model.notes import note_on
@@ -59,6 +59,9 @@ def _explain_flag(flag: Finding, home: str) -> Iterator[str]:
     commit = f" (commit {trim.commit.id[:7]})" if trim.is_committed else ""
     fate = Fate.ELSEWHERE if is_recovered else verdict.fate
     yield f"  {one_line(trim.path)}:{flag.item.start}{commit} {fate} {verdict.kind}: {one_line(flag.item.body, 400)}"
+    if takes_a_secret(flag):
+        yield "    It held a secret. Never put that back. If the rest still matters, write it without the secret."
+        return
     if is_recovered:
         yield f"    {one_line(note_on(flag), 400)}{'' if flag.is_notice else ' No commit holds that copy.'}"
     elif flag.pin:

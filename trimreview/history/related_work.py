@@ -13,6 +13,7 @@ from trimreview.history.file_past import FilePast
 from trimreview.judging.matching import Match
 from trimreview.judging.verdict import RelatedCommit
 from trimreview.judging.words import Terms, terms
+from trimreview.record.secrets import mask_secrets
 
 _IDENTIFIER = re.compile(r"(?a)\b(?:[A-Za-z]\w*_\w+|[A-Za-z][a-z0-9]+[A-Z]\w+|\w{4,}(?=\(\)))|(?<=`)--\w[\w-]{3,}")
 _LEAST_SHARE = 0.25  # of the item's weight
@@ -40,7 +41,7 @@ class RelatedWork:
         own = [self._work(history, trim.commit.id)] if trim.is_committed else []
         earlier = (self._work(history, commit) for commit in past.commits_since(match.item))
         since = [*(work for work in own if work.changes), *(work for work in earlier if not work.is_ours)]
-        names = sorted(set(_IDENTIFIER.findall(match.item.body[:2000])))
+        names = sorted(set(_IDENTIFIER.findall(mask_secrets(match.item.body)[:2000])))  # reports quote these
         found = (self._related(match, work, names if at < _MOST_READ else []) for at, work in enumerate(since))
         return tuple(sorted(filter(None, found), key=lambda related: -related.match)[:_MOST_SHOWN])
 

@@ -14,6 +14,7 @@ from trimreview.judging.signals import Observed
 from trimreview.judging.verdict import Evidence, Fate, Kind, Verdict
 from trimreview.judging.weakening import vanished_runs
 from trimreview.judging.words import terms, tokens
+from trimreview.record.secrets import mask_secrets
 from trimreview.wording import count, one_line
 
 _PHRASE_END = re.compile(r"[,;:—–]\s|[()`*|\"，、]")
@@ -122,7 +123,7 @@ def _why_lost(seen: Observed, evidence: tuple[Evidence, ...]) -> str:
     is_a_common_word = phrase.isalpha() and phrase.isascii() and len(worst.terms) > 2
     if is_a_common_word or match.share(terms(phrase), worst.terms) < _TELLING:
         return f"No passage in {files} says {'all of ' if evidence else ''}this."
-    return f'Nothing in {files} mentions "{one_line(phrase, 60)}".'
+    return f'Nothing in {files} mentions "{one_line(mask_secrets(phrase, match.item.text), 60)}".'
 
 
 def _bare(phrase: str) -> str:

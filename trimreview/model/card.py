@@ -6,6 +6,7 @@ from typing import NamedTuple
 from trimreview.judging.verdict import Change, Fate, Kind
 from trimreview.model.finding import Alarm, Finding
 from trimreview.record.items import Shape
+from trimreview.record.secrets import mask_secrets
 from trimreview.wording import count
 
 _MOST_WORDS = 150  # of a whole item, where nothing tells which of its words went
@@ -40,12 +41,12 @@ class Card(NamedTuple):
 
     @property
     def lost(self) -> str:
-        """The exact words that went."""
+        """The exact words that went, but for a secret."""
         item, verdict = self.flag.item, self.flag.assessment
         is_whole = self.change is Change.LOST and self.flag.alarm is not Alarm.MODEL and len(item.text) < 300
         if verdict.vanished and not is_whole:
-            return " … ".join(verdict.vanished)
-        return " ".join((item.text if item.shape is Shape.HEADING else item.body).split()[:_MOST_WORDS])
+            return mask_secrets(" … ".join(verdict.vanished), within=item.text)
+        return " ".join(mask_secrets(item.text if item.shape is Shape.HEADING else item.body).split()[:_MOST_WORDS])
 
     @property
     def what(self) -> str:

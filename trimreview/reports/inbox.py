@@ -9,7 +9,6 @@ from trimreview.inbox.elsewhere import unpushed_in
 from trimreview.inbox.gather import Inbox
 from trimreview.inbox.sharing import PlaceReport
 from trimreview.model.card import Card
-from trimreview.record.secrets import mask_secrets
 from trimreview.reports import markdown
 from trimreview.reports.scan import label, styled_line
 from trimreview.results import as_cards
@@ -85,7 +84,7 @@ def as_text(inbox: Inbox) -> Iterator["Text"]:
     for place, card in likeliest:
         name, where = inbox.ids[card.flag.ref], f"  {place.identity} · {card.flag.trim.path}"
         yield from (styled_line(), styled_line("  ", (name, "cyan"), "  ", (label(card), "bold red"), (where, "dim")))
-        yield styled_line(f"    “{one_line(mask_secrets(card.lost), 160)}”")
+        yield styled_line(f"    “{one_line(card.lost, 160)}”")
         yield styled_line((f"    {one_line(card.what, 200)}", "dim"))
     yield styled_line()
     yield from (styled_line(("Waiting on you: ", "bold"), line) for line in _waiting(inbox))
@@ -109,7 +108,7 @@ def as_markdown(inbox: Inbox) -> str:
     inline = markdown.inline
     flags = [
         f"- `{inbox.ids[card.flag.ref]}` {card.change} {card.kind}, {inline(place.identity)}: "
-        f"“{inline(one_line(mask_secrets(card.lost), 160))}” {inline(card.what)}"
+        f"“{inline(one_line(card.lost, 160))}” {inline(card.what)}"
         for place, card in _likeliest(inbox)
     ]
     waiting = [f"- {inline(line)}" for line in _waiting(inbox)]

@@ -3,13 +3,15 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from trimreview.record.secrets import mask_secrets
 from trimreview.wording import visible
 
 _ACTIVE = re.compile(r"[\\`*_\[\]<>|~&#!@$]|(?<=[A-Za-z]):(?=[/\w])|(?<=www)\.")
 
 
 def inline(text: object) -> str:
-    return _ACTIVE.sub(r"\\\g<0>", visible(" ".join(str(text).split())))
+    """Masked first, since an escaped secret is no longer known for one."""
+    return _ACTIVE.sub(r"\\\g<0>", visible(" ".join(mask_secrets(str(text)).split())))
 
 
 def block(text: str) -> str:
