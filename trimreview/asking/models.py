@@ -22,7 +22,7 @@ _CODEX_FEATURES = (
     *("image_generation", "sleep_tool", "unbounded_connection_retries"),
 )
 _CODEX_SETTINGS = ("project_doc_max_bytes=0", "web_search=disabled", "notify=[]", "agents.enabled=false")
-_NO_CODEX_TOOLS = {  # a model's entry in the catalogue gives it tools, whatever the features say
+_NO_CODEX_TOOLS: dict[str, object] = {  # a model's entry in the catalogue gives it tools, whatever the features say
     "apply_patch_tool_type": None,
     "tool_mode": None,
     "multi_agent_version": None,
