@@ -23,7 +23,8 @@ LOST = [
 ]
 KEPT = "Never run the migration at noon"
 WEAKENED = f"{KEPT}, because it locks the orders table until you type the password Zq7j-zq7k."
-NOTES = [*LOST, WEAKENED]
+WITH_CODE = "Always sign in to the billing console with the password `Zq7v_zq7w` before you export the ledger."
+NOTES = [*LOST, WEAKENED, WITH_CODE]
 REPORTS = [
     (command, "--format", form) for command in ("scan", "audit", "inbox") for form in ("text", "markdown", "json")
 ]
@@ -43,7 +44,7 @@ def test_no_command_repeats_a_secret(work, tmp_path, monkeypatch):
         {"HANDOFF.md": handoff(*NOTES), **RECORD, "TASKS.md": RECORD["TASKS.md"] + done, "ARCHIVE.md": "# Old\n"}
     )
     work.commit({"staging.env": "PASSWORD=Zq7a_zq7b*zq7c"}, "Rotate the staging password before Friday")
-    work.write({"HANDOFF.md": handoff(f"{KEPT}.")})
+    work.write({"HANDOFF.md": handoff(f"{KEPT}.", WITH_CODE.replace("`Zq7v_zq7w` ", ""))})
     run("guard")
     run("guard", "--hook", "claude-stop")
     work.commit({}, "Remove API_TOKEN=zq7n9zq7p8 from the notes")

@@ -26,12 +26,12 @@ def loss(seen: Observed, score: float) -> Verdict:
     kind = weakening.kind if weakening else seen.worst.kind
     if kind is Kind.STATE:
         kind = match.setting.kind or (Kind.OBLIGATION if context.cueless else Kind.LESSON)
+    what = mask_secrets(weakening.what, match.item.text) if weakening else "some of what it said"
     if weakening and (task := weakening.task):
         evidence: tuple[Evidence, ...] = (Evidence(context.after.path, task.start, context.role, task.text, task.key),)
-        fate, why = Fate.WEAKENED, f"Its task survives without {weakening.what}."
+        fate, why = Fate.WEAKENED, f"Its task survives without {what}."
     elif seen.survivor and seen.is_weakened:
         evidence = context.evidence([seen.survivor.entry, *match.resembling[:2]])
-        what = weakening.what if weakening else "some of what it said"
         fate, why = Fate.WEAKENED, f"It survives in {seen.survivor.entry.path}, without {what}."
     else:
         evidence = context.evidence([match.look_alike, *match.resembling[:2]])

@@ -6,14 +6,16 @@ from functools import cached_property
 
 # What stands where a secret would, and is none: a variable, a gap to fill, a path, an address, or code.
 _STAND_IN = r"""(?x)
-    [<{(\[\\…%=] | \$(?:[{(]|[A-Z_][A-Z\d_]*\b|[a-z_]+(?:\W|$)) | [\W_xX]+$ | .*(?:\[masked|\.\.\.$) | (?i:your|my)[_-]
+    [<{(\[\\…%=] | \$(?:[{(]|[A-Z_][A-Z\d_]*\b|[a-z_]+(?:\W|$)) | [\W_xX]+$ | .*(?:\[masked|\.\.\.$) | (?i:your)[_-]
     | (?:~|\.{0,2})/[\w.-]+(?:/|$) | \w+:// | [A-Za-z_.:]+(?:[(\[][A-Za-z_)]*\)?$) | [A-Za-z_]+(?:(?:\.|::)[A-Za-z_]+)+$
-    | [A-Z][A-Za-z]+<[^>]*> | \d{4}-\d\d-\d\d(?:T[\d:.+-]+Z?)?$  # a type, or a date
+    | &[a-z_]+$ | [A-Z][A-Za-z]+<[^>]*> | \d{4}-\d\d-\d\d(?:T[\d:.+-]+Z?)?$  # a reference, a type or a date
     | [A-Z]+(?:_[A-Z]+)+$ | [\w./-]+/$ | [\w./-]+\.(?:md|txt|json|ya?ml|toml|env|pem|py|[jt]s|rs|go|sh)(?::[\d-]+)?$
     | (?i:true|false|none|null|nil|yes|no|str|string|unset|empty|required|optional|missing|expired|changed|rotated
       |removed|redacted|hidden|unknown|pending|unchanged|invalid|correct|incorrect|enabled|disabled|configured)$
 """
-_PLAIN_WORDS = r"(?:(?:[A-Za-z]+\d{0,3}|\d+[A-Za-z]{0,3})(?:[-_./:,=+]+|$))++$"  # oauth2-proxy, 200k, v1.2
+_PLAIN_WORDS = (
+    r"(?:(?:[A-Za-z]{1,4}\d{1,3}|[A-Za-z]+\d?|\d+[A-Za-z]{0,3})(?:[-_./:,=+]+|$))++$"  # oauth2-proxy, 200k, v1.2
+)
 
 
 def _is_filled(value: str) -> bool:
@@ -67,6 +69,13 @@ _VALUE = rf"{_OPENING}(?={_WORD})"
 _QUOTED = r"""(?:"(?!\ )([^"\n]{1,200})"|'(?!\ )([^'\n]{1,200})')"""
 _ANY_VALUE = rf"(?:{_QUOTED}|{_VALUE})"
 _SAME_COMMAND = r"(?:[^\n`|;]|(?<=\\)\n){0,200}?\s"
+_USER = r"""["']?[^\s:%]{0,80}"""
+_LAST_NOUN = r"[a-z]{7,40}(?<!ed|ly|al)(?<!ing|ble|ary|ory|ent|ant|ive|ous|ure|ate|ere)\.?$"  # not as in "is needed."
+
+
+def _option(commands: str, option: str, accepts: Callable[[str], bool] = _is_filled) -> Form:
+    return Form(commands, rf"\b(?:{'|'.join(commands.split())})(?=\s){_SAME_COMMAND}{option}{_ANY_VALUE}", accepts)
+
 
 FORMS = (
     Form(
@@ -99,14 +108,25 @@ FORMS = (
     ),
     Form("bearer", rf"(?i:bearer)\ {_GAP}{_VALUE}", _is_key),
     Form("cookie", rf"(?i:cookie):\ [\w.-]{{1,40}}={_VALUE}", _is_key),
-    Form("curl", rf"""\bcurl\b{_SAME_COMMAND}(?:-[a-zA-Z]{{0,4}}u\ ?|--user[ =])["']?[^\s:]{{0,80}}:{_VALUE}"""),
-    Form("mysql maria", rf"\b(?:mysql|mariadb){_SAME_COMMAND}-p{_ANY_VALUE}"),
-    Form("login mongo", rf"\b(?:login|mongo){_SAME_COMMAND}-p\ {_ANY_VALUE}", _is_password),
-    Form("sshpass", rf"\bsshpass\ -p\ ?{_ANY_VALUE}"),
-    Form("redis-cli", rf"\bredis-cli{_SAME_COMMAND}-a\ {_ANY_VALUE}"),
+    _option("curl", rf"(?:-[a-zA-Z]{{0,4}}u\ ?|--user[ =]){_USER}:"),
+    _option("http https", rf"(?:-a|--auth)[ =]{_USER}:"),
+    _option("smbclient", rf"-U\ ?{_USER}%"),
+    _option("mysql mysqldump mysqladmin mariadb", "-p"),
+    _option("sshpass", r"(?<=sshpass\ )-p\ ?"),
+    _option("login mongo mongosh mongodump mongorestore", r"-p\ ", _is_password),
+    _option("redis-cli", r"-a\ "),
+    _option("sqlcmd", r"-P\ ?"),
+    _option("ldapsearch ldapadd ldapmodify", r"-w\ "),
+    _option("htpasswd", r"-\w{0,4}b\w{0,4}\ \S{1,200}\ \S{1,80}\ "),
+    _option("openssl", "pass:"),
     Form("identified", rf"(?i:identified\ by)\ {_QUOTED}"),
     # DB_PASS=anything, password = "any words", and a password that ends its line.
-    Form("_pass secret", rf"(?:_PASS|SECRET(?:_KEY)?)={_ANY_VALUE}"),
+    Form("_pass secret", rf"(?:_PASS|SECRET(?:_KEY)?)(?:=|:\ (?=\S{{6,80}}$)){_ANY_VALUE}"),
+    Form("_token api", rf"(?:_TOKEN|API_?KEY)=(?=\S{{8}}){_ANY_VALUE}"),
+    Form("pin", rf"\bPIN(?:{_ASSIGNED}|\ is\ ){_OPENING}(\d{{4,8}})\b(?![-.]\d)"),
+    Form("passphrase", r"(?i:passphrase):\ (\w[\w ]{5,200})$"),
+    Form("password", r"(?<=<)(?i:password)>([^<\n]{3,200})</"),
+    Form("password", rf"(?i:password)\ is\ (?:now\ )?(?=`[^\s`]{{4,80}}`|{_LAST_NOUN}){_VALUE}"),
     Form(_PASSWORD_STARTS, rf"{_PASSWORD}{_SUFFIX}(?:=(?!=){_ANY_VALUE}|(?:{_ASSIGNED}|\ (?=')){_QUOTED})"),
     Form(
         _PASSWORD_STARTS,
@@ -120,7 +140,7 @@ FORMS = (
     ),
     Form(
         _PASSWORD_STARTS,
-        rf"""{_PASSWORD}(?:(?:\ [\w.@-]{{1,40}}){{0,4}}?(?:\ (?:is|was|to)(?:\ now)?:?|:))?\ {_GAP}{_VALUE}""",
+        rf"""{_PASSWORD}(?:(?:\ [\w.@-]{{1,40}}){{0,4}}?(?:\ (?:is|was|to)(?:\ now)?:?|:)|\ [-–—])?\ {_GAP}{_VALUE}""",
         _is_password,
     ),
     Form(
@@ -134,6 +154,10 @@ FORMS = (
         rf"{_KEY}(?:\ for(?:\ \w{{1,40}}){{1,3}}?:?)?\ {_GAP}{_VALUE}",
         lambda value: len(value) >= 12 and _is_key(value),
     ),
+    Form(
+        "key", rf"(?i:\bkey)(?:\ is|:)\ {_VALUE}", lambda value: len(value) >= 24 and value.isalnum() and _is_key(value)
+    ),
+    Form("pass", rf"(?<=,\ )pass\ {_VALUE}", _is_key),
     Form(
         "login credential creds",
         rf"(?i:login|credentials|creds){_ASSIGNED}{_OPENING}[\w.@-]{{1,60}}`?(?:\ /\ |[:/]){_VALUE}",
