@@ -210,7 +210,7 @@ def test_evicting_makes_room_and_is_undone_with_the_restore(work):
 def test_a_secret_asks_first_and_stays_out_of_decisions_and_messages(work):
     drop(work, "The staging password is hunter2x9.")
     operator = Operator(work)
-    name = operator.id("hunter2x9")
+    name = operator.id("[masked]")
     assert "password or key" in operator.refused("restore", name)
     assert "password or key" in operator.refused("close", name, "--evidence", "The password is now hunter3x9.")
     operator.do("restore", name, "--force")
