@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import ClassVar
 
 from textual import work
+from textual.actions import SkipAction
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.content import Content
@@ -12,11 +13,13 @@ from textual.widgets import Input, OptionList
 
 from trimreview.checkout.lookups import search
 from trimreview.config.model import Role
+from trimreview.deciding.commands import PinLive
 from trimreview.judging.verdict import Evidence
 from trimreview.record.document import Document
 from trimreview.screens.dialogs import Dialog
 from trimreview.screens.evidence import EvidenceViewer
 from trimreview.session import Session
+from trimreview.tui.keys import key, keys_of
 from trimreview.widgets import styles
 from trimreview.widgets.detail import place
 from trimreview.wording import count
@@ -24,9 +27,15 @@ from trimreview.wording import count
 _EXCERPT = 400  # characters
 
 
-class Search(Dialog[None]):
+class _Query(Input):
+    def check_consume_key(self, key: str, character: str | None) -> bool:
+        return key not in keys_of("pin") and super().check_consume_key(key, character)
+
+
+class Search(Dialog[PinLive]):
     DEFAULT_CLASSES = "page"
     BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("asterisk", "pin", priority=True, id="pin"),
         Binding("down", "move('cursor_down')"),
         Binding("up", "move('cursor_up')"),
         Binding("pagedown", "move('page_down')"),
@@ -34,11 +43,11 @@ class Search(Dialog[None]):
     ]
 
     def __init__(self, session: Session) -> None:
-        super().__init__("Search the record", ("enter", "open in its file"), ("escape", "back"))
+        super().__init__("Search the record", ("enter", "open in its file"), (key("pin"), "pin it"), ("escape", "back"))
         self._session = session
         self._hits: list[Evidence] = []
-        self._is_searching = self._opens_when_found = False
-        self._input, self._list = Input(placeholder="words, a name or an id"), OptionList()
+        self._is_searching = self._opens_when_found = self._has_moved = False
+        self._input, self._list = _Query(placeholder="words, a name or an id"), OptionList()
         self._list.can_focus = False
 
     @cached_property
@@ -51,7 +60,7 @@ class Search(Dialog[None]):
 
     def on_input_changed(self) -> None:
         """One search at a time, since a thread cannot be stopped and each letter would start another."""
-        self._opens_when_found = False
+        self._opens_when_found = self._has_moved = False
         self.box.border_subtitle = "Searching…"
         if not self._is_searching:
             self._is_searching = True
@@ -77,7 +86,16 @@ class Search(Dialog[None]):
             self.on_input_submitted()
 
     async def action_move(self, action: str) -> None:
+        self._has_moved = True
         await self._list.run_action(action)
+
+    def action_pin(self) -> None:
+        """A pin key that is a letter is typed into the query, until the cursor has moved among the hits."""
+        is_typed = len(key("pin")) == 1 and not self._has_moved
+        if is_typed or self._is_searching or self._list.highlighted is None:
+            raise SkipAction
+        hit = self._hits[self._list.highlighted]
+        self.answer(PinLive(hit.path, hit.key))
 
     def on_input_submitted(self) -> None:
         self._opens_when_found = self._is_searching

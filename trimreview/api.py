@@ -4,19 +4,22 @@ import os
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
+from trimreview.checkout.beside import untracked_files
 from trimreview.checkout.identity import Identity
 from trimreview.config.ask import Ask, load_ask
 from trimreview.config.model import Role
 from trimreview.deciding.commands import Choice, Close, Later, Pin, Restore, SignOff, Stale, Undo
 from trimreview.errors import Refused, UnknownId
 from trimreview.git.branches import place_named
-from trimreview.git.place import Place
+from trimreview.git.place import UNTRACKED, Place
 from trimreview.git.repo import Repo
 from trimreview.git.write.signals import finish_before_exit
 from trimreview.inbox.elsewhere import with_warnings_of_elsewhere
+from trimreview.inbox.inner import untracked_place
 from trimreview.model.finding import Finding
 from trimreview.model.progress import Progress, quietly
 from trimreview.model.report import Report
@@ -87,7 +90,7 @@ class Review:
         """Judge the trims in a range: by default, those that wait for a sign-off. Writes nothing."""
         scope, self._scanned_ref = Scope(since, all, tuple(commits), seat), ref or self._ref
         session = self._open(ref) if ref else self.session
-        report = with_warnings_of_elsewhere(session, self.report(scope, session))
+        report = with_warnings_of_elsewhere(session, self.report(scope, session), seat)
         return as_scan(report, session.ids(scope, report.findings(), self.progress), session.overview())
 
     def restore(
@@ -131,7 +134,12 @@ class Review:
         return session.decide(Later(findings))
 
     def pin(self, id: str) -> "Outcome":
-        """Make any later loss or weakening of an item a flag, which the guard blocks."""
+        """Make any later loss of an item, or change to it, a flag. `id` may also be the PATH:LINE of a live item."""
+        if ":" in id:
+            from trimreview.deciding.pin import item_at
+
+            session = self._writer(self._ref)
+            return session.decide(item_at(session.checkout, id))
         session, findings = self._find(id)
         return session.decide(Pin(findings))
 
@@ -162,10 +170,20 @@ class Review:
         return report
 
     def _open(self, ref: str | None, *, to_write: bool = False) -> Session:
-        place = place_named(Repo(self._place), ref, to_write=to_write) if ref else self._place
+        if ref == UNTRACKED:
+            place = self._untracked_place
+        else:
+            place = place_named(Repo(self._place), ref, to_write=to_write) if ref else self._place
         if place not in self._sessions:
             self._sessions[place] = Session(place, self._ask)
         return self._sessions[place]
+
+    @cached_property
+    def _untracked_place(self) -> Place:
+        checkout = self._open(None).checkout
+        if not (place := untracked_place(checkout, untracked_files(checkout.repo, checkout.config))):
+            raise Refused("Git tracks every live file here. Leave out --ref.")
+        return place
 
     def _writer(self, ref: str | None) -> Session:
         session, self._decided_on = self._open(ref, to_write=True), ref

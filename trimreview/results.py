@@ -121,7 +121,7 @@ class Scan:
     repository: str  # its folder
     ref: str
     problems: tuple[str, ...]  # with any, the scan is incomplete
-    warnings: tuple[str, ...]
+    warnings: tuple[str, ...]  # first, whatever was not covered
     searched: FilesBySeat
     left_out: Mapping[str, Role]
     decided_elsewhere: tuple[DecidedElsewhere, ...]
@@ -129,6 +129,7 @@ class Scan:
     cards: tuple[ScannedCard, ...]  # likeliest first
     waiting: tuple[Waiting, ...]
     opinions: OpinionTotals | None
+    all_clear: bool
 
     def as_json(self) -> str:
         """A field that is None is left out."""
@@ -158,7 +159,7 @@ def as_scan(report: Report, ids: Mapping[FindingRef, str], overview: Overview) -
         folder,
         ref,
         report.problems,
-        report.warnings,
+        (*report.gaps, *report.warnings),
         overview.searched,
         overview.left_out,
         others,
@@ -166,6 +167,7 @@ def as_scan(report: Report, ids: Mapping[FindingRef, str], overview: Overview) -
         as_cards(report, ids),
         report.waiting,
         totals,
+        report.is_all_clear,
     )
     return masked(scan)
 

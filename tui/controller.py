@@ -8,7 +8,18 @@ from typing import Protocol
 
 from msgspec import structs
 
-from trimreview.deciding.commands import Close, Command, IgnoreSection, Later, Pin, Restore, SignOff, Stale, Undo
+from trimreview.deciding.commands import (
+    Close,
+    Command,
+    IgnoreSection,
+    Later,
+    Pin,
+    PinLive,
+    Restore,
+    SignOff,
+    Stale,
+    Undo,
+)
 from trimreview.deciding.decide import Outcome
 from trimreview.deciding.restore import Question
 from trimreview.errors import Interrupted, TrimreviewError
@@ -70,6 +81,9 @@ class Controller:
             self._commit(made, structs.replace(command, findings=own), move_on if in_doubt else None)
             if made.findings and not in_doubt:
                 move_on(made)
+
+    def pin(self, place: str, command: PinLive) -> None:
+        self._commit(_Decided(place, (), object()), command)
 
     def sign_off(self, shown: Sequence[tuple[Snapshot, Report]], others: Mapping[Decision, str]) -> None:
         """One commit in each place. The summary has listed the `others`, which were decided elsewhere."""

@@ -30,12 +30,13 @@ class Snapshot(PlaceReport):
     failure: str | None = None  # why the last look did not finish
     problem: str | None = None  # of a place that can still be read
     unfetched: str | None = None  # why the last fetch failed
+    gaps: tuple[str, ...] | None = None  # None: the work tree has not been looked at yet
 
     def has_looked_at(self, scope: Scope | None) -> bool:
         return bool(self.scope and replace(self.scope, after=None) == scope)
 
     def is_ready_for(self, scope: Scope | None) -> bool:
-        return self.has_looked_at(scope) and bool(self.failure or not self.report.unjudged)
+        return self.has_looked_at(scope) and bool(self.failure or not (self.report.unjudged or self.gaps is None))
 
 
 @dataclass(frozen=True)
@@ -79,6 +80,7 @@ class Combined:
             joined,
             span=f"{len(places)} places" if is_waiting else joined.span,
             problems=tuple(self.named(place, text) for place in places for text in place.report.problems),
+            gaps=tuple(self.named(place, text) for place in places for text in place.report.gaps),
             warnings=tuple(warnings.values()),
         )
 
@@ -108,4 +110,5 @@ def _last_decided_in(places: Sequence[Snapshot]) -> str:
 
 def _with_failures(snapshot: Snapshot) -> Report:
     failures = tuple(filter(None, [snapshot.failure, snapshot.problem]))
-    return replace(snapshot.report, problems=(*failures, *snapshot.report.problems)) if failures else snapshot.report
+    report, gaps = snapshot.report, snapshot.gaps or ()
+    return replace(report, problems=(*failures, *report.problems), gaps=gaps) if failures or gaps else report

@@ -16,6 +16,7 @@ from trimreview.inbox.places import memory_on_offer, place_problem, require_pres
 from trimreview.inbox.survey import Sides, Survey, survey
 from trimreview.model.report import Report
 from trimreview.review.scope import Scope
+from trimreview.review.uncommitted import uncommitted_gaps
 from trimreview.session import Session
 from trimreview.tui.snapshot import Snapshot
 
@@ -56,12 +57,18 @@ class Host(Protocol):
 
 class PlaceWorker:
     def __init__(
-        self, host: Host, place: Place, after: tuple[str, ...] | None, *, session: Session | None = None
+        self,
+        host: Host,
+        place: Place,
+        after: tuple[str, ...] | None,
+        *,
+        session: Session | None = None,
+        is_side: bool = False,
     ) -> None:
         """A side branch has an `after`. It opens its own session unless it is given one."""
         self._host, self.place, self.after, self._session = host, place, after, session
         self.own_scope: Scope | None = None  # in place of the host's
-        self.snapshot = replace(Snapshot.unopened(place, is_side=after is not None), session=session)
+        self.snapshot = replace(Snapshot.unopened(place, is_side=is_side), session=session)
         self.activity = Activity()
         self.last_job = self._done = 0
         self.unfetched: str | None = None
@@ -204,8 +211,11 @@ class PlaceWorker:
 
     def _look_at_the_work_tree(self, session: Session) -> None:
         session.recover()
+        pending, surveyed = session.pending(self.snapshot.uncommitted), self._survey.gaps if self._survey else ()
+        unreadable = [problem for problem in session.problems if problem not in self.snapshot.report.problems]
         found = {
-            "uncommitted": session.pending(self.snapshot.uncommitted),
+            "uncommitted": pending,
+            "gaps": (*uncommitted_gaps(pending.trims), *unreadable, *surveyed),
             "obstacle": session.obstacle(),
             "repairs": tuple(session.repairs),
             "problem": place_problem(session.repo),

@@ -67,12 +67,23 @@ class Workers:
     @property
     def roots(self) -> list[PlaceWorker]:
         with self._changing:
-            return list(self._sides)
+            return [worker for worker in self._sides if not worker.snapshot.is_side]
 
     @property
     def all(self) -> list[PlaceWorker]:
         with self._changing:
-            return [worker for root, sides in self._sides.items() for worker in (root, *sides)]
+            return [worker for root in self.roots for worker in self._with_its_sides(root)]
+
+    def _with_its_sides(self, worker: PlaceWorker) -> Iterator[PlaceWorker]:
+        yield worker
+        for side in self._sides[worker]:
+            yield from self._with_its_sides(side)
+
+    def _drop(self, side: PlaceWorker) -> None:
+        for worker in list(self._with_its_sides(side)):
+            worker.stop()
+            self._stopped.append(worker)
+            del self._sides[worker]
 
     def __getitem__(self, key: str) -> PlaceWorker:
         if worker := next((worker for worker in self.all if worker.place.key == key), None):
@@ -177,14 +188,14 @@ class Workers:
             own = {worker.place: worker for worker in self._sides[root]}
             taken = {worker.place.key for worker in self.all}
             for place in (place for place in sides if place.key not in taken):
-                own[place] = PlaceWorker(self, place, sides[place])
+                own[place] = PlaceWorker(self, place, sides[place], is_side=True)
+                self._sides[own[place]] = []
                 own[place].start()
             if drop_others:
                 for place, worker in list(own.items()):
                     worker.after = sides.get(place, worker.after)
                     if place not in sides:
-                        worker.stop()
-                        self._stopped.append(own.pop(place))
+                        self._drop(own.pop(place))
             ordered = [own[place] for place in dict.fromkeys([*sides, *own]) if place in own]
             has_changed, self._sides[root] = ordered != self._sides[root], ordered
         if has_changed:

@@ -65,6 +65,10 @@ def why_empty(state: ViewState, workers: Workers, last_done: Content) -> Content
     if state.has_unsigned:
         keys = hints((key("record"), "see how"), (key("sign_off"), "accept it"))
         return styles.line(("The config was narrowed\n\n", styles.DOUBTFUL), keys)
+    if not state.report.is_all_clear:
+        gaps = "".join(f"{gap}\n" for gap in state.report.gaps)
+        keys = hints((key("record"), "the files"), *remote, (key("quit"), "quit"))
+        return styles.line(("Not all clear\n\n", styles.DOUBTFUL), styles.text(f"{gaps}\n"), unseen, done, keys)
     places, kept = snapshot.places.values(), len(snapshot.report.open_flags)
     files = sum(len(place.session.searched_paths()) for place in places if place.session and not place.is_side)
     if any(place.tracking for place in places):
@@ -109,17 +113,23 @@ def _standing(state: ViewState, workers: Workers) -> Content:
             later,
         )
     only = f" in {state.filter_name}" if state.filter_name else ""
+    signs_off = styles.line(" · ", (shown("sign_off"), styles.KEY), " signs off") if state.has_unsigned else ""
+    if not state.report.is_all_clear:
+        return styles.line((_not_all_clear(state), styles.DOUBTFUL), later, signs_off)
     if state.has_unsigned:
-        return styles.line(
-            (f"✓ No open flags{only}", styles.GOOD), later, " · ", (shown("sign_off"), styles.KEY), " signs off"
-        )
-    if about_to_go := sum(len(row.open_flags) for row in state.rows if not row.trim.is_committed):
-        return styles.text(f"{count(about_to_go, 'flag')} not committed yet", styles.DOUBTFUL)
+        return styles.line((f"✓ No open flags{only}", styles.GOOD), later, signs_off)
     if not (state.report.trims or _is_in_first_range(state, workers)):
         return styles.text("No trims", styles.STRONG)
     unpushed = sum(place.unpushed for place in state.snapshot.places.values())
     aside = f" · {count(unpushed, 'decision')} not pushed ({shown('push')})" if unpushed else ""
     return styles.line((f"✓ Nothing to review{only}", styles.GOOD), (aside, styles.DOUBTFUL))
+
+
+def _not_all_clear(state: ViewState) -> str:
+    if about_to_go := sum(len(row.open_flags) for row in state.rows if not row.trim.is_committed):
+        return f"{count(about_to_go, 'flag')} not committed yet"
+    gaps = state.report.gaps
+    return f"{count(len(gaps), 'part')} not covered ({shown('record')})" if gaps else "The config was narrowed"
 
 
 def _open_count(report: Report) -> str:

@@ -14,6 +14,7 @@ def trouble_fields(combined: Combined, here: Snapshot | None) -> list[Field]:
     kinds = (
         ("Problem", styles.BAD, combined.report.problems),
         ("Not fetched", styles.BAD, [combined.named(place, place.unfetched) for place in places if place.unfetched]),
+        ("Not covered", styles.DOUBTFUL, combined.report.gaps),
         ("Read-only", styles.DOUBTFUL, [_obstacle(here)] if here and here.obstacle else []),
         ("Decided elsewhere", styles.DOUBTFUL, _decided_elsewhere(combined)),
         ("Warning", styles.DOUBTFUL, combined.report.warnings),

@@ -47,13 +47,11 @@ def test_a_plain_scan_keeps_its_status_and_names_the_other_branches(work, operat
     assert operator.scan()["warnings"] == []
 
 
-def test_a_branch_with_no_recent_trim_of_its_own_is_no_place(work, operator):
+def test_a_branch_with_no_trim_of_its_own_is_no_place(work, operator):
     work.git("branch", "same")
     work.git("switch", "-qc", "code")
     work.commit({"main.py": "pass\n"})
     work.git("switch", "-q", "main")
-    work.clock = int(time.time()) - 60 * 24 * 3600
-    on_branch(work, "abandoned")
     assert open_by_ref(operator) == {"main": 0}
 
 

@@ -167,3 +167,30 @@ async def test_a_push_brings_back_no_commit_that_was_taken_off_the_remote(work):
         await screen.press("s", "U")
         assert "has changed since the last fetch" in screen.warning
     assert agent.git("ls-remote", "origin", "main").split()[0] == agent.git("rev-parse", "HEAD~")
+
+
+async def test_an_ignored_handoff_of_a_work_tree_is_restored_and_an_uncommitted_cut_is_never_all_clear(work):
+    work.commit({".gitignore": "HANDOFF.md\n", "MEMORY.md": f"# Memory\n\n- {LESSON}\n"})
+    tree = work_tree(work, "agent")
+    tree.write({"HANDOFF.md": handoff(PROMISE)})
+    Operator(work).do("scan")
+    tree.write({"HANDOFF.md": handoff(), "MEMORY.md": "# Memory\n"})
+    async with open_app(work.root) as screen:
+        await screen.until(lambda: screen.item == PROMISE)
+        await screen.press("r")
+        assert PROMISE in tree.read("HANDOFF.md") and "1 flag not committed yet" in screen.lines[0]
+
+
+async def test_what_was_not_read_is_named_in_place_of_all_clear(work):
+    work.commit({"HANDOFF.md": "version https://git-lfs.github.com/spec/v1\n"})
+    async with open_app(work.root) as screen:
+        assert "Git LFS" in screen.text and "Nothing to review" not in screen.text
+
+
+async def test_a_hit_of_the_search_is_pinned(work):
+    begin(work)
+    async with open_app(work.root) as screen:
+        await screen.press("slash", *"nodes")
+        await screen.sees("1 passage")
+        await screen.press("asterisk")
+    assert work.git("log", "-1", "--format=%s") == "trimreview: Pin the item at HANDOFF.md:3"

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from trimreview.git.branches import main_folder
-from trimreview.git.place import short_name
+from trimreview.git.place import UNTRACKED, short_name
 from trimreview.git.repo import Repo
 
 
@@ -17,11 +17,15 @@ class Identity(NamedTuple):
 
     @classmethod
     def of(cls, repo: Repo) -> "Identity":
+        if repo.place.untracked:
+            return cls(repo.root, repo.root.name, UNTRACKED, repo.common_dir, is_private=True)
         name = _folder_name(repo.root) if repo.is_private else main_folder(repo).name
         return cls(repo.root, name, repo.branch(), repo.common_dir, repo.is_private)
 
     @property
     def branch(self) -> str:
+        if self.ref == UNTRACKED:
+            return "untracked"
         return "" if self.is_private or not self.ref else short_name(self.ref)
 
     def __str__(self) -> str:

@@ -3,12 +3,14 @@
 import glob
 import os
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from trimreview.checkout.beside import is_for_agents, untracked_files
+from trimreview.checkout.submodule import seats_within, superproject
 from trimreview.config.agent_memory import belongs_to
 from trimreview.config.detection import LOOKED_FOR, detect_seats, left_out
 from trimreview.config.loading import CONFIG_NAME, read_config
@@ -19,8 +21,9 @@ from trimreview.errors import ConfigError, NoRecord, TrimreviewError, Unreadable
 from trimreview.git.branches import main_folder
 from trimreview.git.history import History
 from trimreview.git.place import Place
+from trimreview.git.private import private_git_dir
 from trimreview.git.repo import Repo
-from trimreview.git.trees import Files, staged_files
+from trimreview.git.trees import Files, pointers_in, staged_files
 
 FOLDER_CONFIG = "trimreview.toml"  # in a private history's git folder
 _RECENT_COMMITS = 1000
@@ -44,13 +47,13 @@ def load_config(repo: Repo, history: History) -> Config:
 
 def named_config(repo: Repo) -> Path | None:
     """The one that the operator gave, or that was written for a folder outside git."""
-    is_its_own = repo.is_private and not (repo.root / CONFIG_NAME).exists()
+    is_its_own = repo.is_private and not (repo.place.untracked or (repo.root / CONFIG_NAME).exists())
     return repo.place.config or (repo.git_dir / FOLDER_CONFIG if is_its_own else None)
 
 
 def config_stamp(repo: Repo) -> tuple[int, ...]:
     """Changes when the config file or the user's own is edited, made or removed."""
-    files = (named_config(repo) or repo.root / CONFIG_NAME, user_config())
+    files = (named_config(repo) or repo.root / CONFIG_NAME, repo.git_dir / FOLDER_CONFIG, user_config())
     return tuple(file.stat().st_mtime_ns if os.path.isfile(file) else 0 for file in files)  # noqa: PTH113 - pathlib's may raise
 
 
@@ -58,7 +61,7 @@ def _outside_memory(repo: Repo) -> tuple[str, ...]:
     """A repository and its listed memory folders are one record, so each is searched for what the other lost."""
     main, listed = main_folder(repo), read_places()
     globs = [pattern for root in dict.fromkeys([repo.root, main]) for pattern in read_user_memory(root)]
-    if not repo.is_private:
+    if not repo.is_private or repo.place.untracked:
         folders = (place.path for place in listed if place.path != main and belongs_to(place, main))
         return (*globs, *(f"{glob.escape(str(folder))}/**/*.md" for folder in folders))
     own = next((place for place in listed if place.path == repo.root), Listed(repo.root))
@@ -76,12 +79,51 @@ def _live_files(place: Place) -> list[str]:
     return []
 
 
-def detected_seats(repo: Repo, history: History) -> tuple[Seat, ...]:
+def detected_seats(repo: Repo, history: History, also: Collection[str] = ()) -> tuple[Seat, ...]:
+    """Among the tracked files, and `also` these."""
+    if repo.place.untracked:
+        return untracked_seats(repo.root)
     present = staged_files(repo)
+    if seats := _as_a_submodule(repo, history, present):
+        return seats
     for commits in (history.ids[:_RECENT_COMMITS], history.ids):
-        if seats := detect_seats(present, _edits(history, commits), partial(_text, repo, present)):
+        if seats := detect_seats({*present, *also}, _edits(history, commits), partial(_text, repo, present)):
             return seats
     return ()
+
+
+def _as_a_submodule(repo: Repo, history: History, present: Files) -> tuple[Seat, ...]:
+    """What the config around it lists or, with none, what its files are by their paths from there."""
+    if not (outer := superproject(repo)):
+        return ()
+    prefix, edits = f"{repo.root.relative_to(outer).as_posix()}/", _edits(history, history.ids[:_RECENT_COMMITS])
+    paths, file = {*present, *edits}, outer / CONFIG_NAME
+    if file.is_file() and (seats := seats_within(read_config(file, outer, trusted=False), prefix, paths)):
+        return seats
+    if not is_for_agents(prefix):
+        return ()
+    found = detect_seats(
+        {prefix + path for path in present},
+        {prefix + path: times for path, times in edits.items()},
+        lambda path: _text(repo, present, path.removeprefix(prefix)),
+    )
+    return seats_within(Config(found), prefix, paths)
+
+
+def _seats_beside(repo: Repo) -> tuple[Seat, ...]:
+    """For a repository that commits none of its record: untracked files, links, and inner repositories."""
+    pointers = pointers_in(repo, repo.head() or "HEAD")
+    paths = [*untracked_files(repo, Config(())), *pointers.links]
+    folders = [*pointers.submodules, *(path.rstrip("/") for path in paths if (repo.root / path).is_dir())]
+    memory = tuple(f"{glob.escape(folder)}/**/MEMORY.md" for folder in folders if is_for_agents(folder))
+    seats = detect_seats(paths, {}) or untracked_seats(repo.root)
+    return seats or ((Seat("main", {Role.MEMORY: memory}),) if memory else ())
+
+
+def untracked_seats(root: Path) -> tuple[Seat, ...]:
+    """Those that were written down for a work tree's untracked files."""
+    file = private_git_dir(root, untracked=True) / FOLDER_CONFIG
+    return read_config(file, root, trusted=False).seats if file.is_file() else ()
 
 
 def _detect(repo: Repo, history: History, failure: type[ConfigError]) -> tuple[Seat, ...]:
@@ -89,6 +131,8 @@ def _detect(repo: Repo, history: History, failure: type[ConfigError]) -> tuple[S
         return seats
     if not history.head:
         raise failure(f"{repo.root} has no commits yet, so there is nothing to review. Commit a handoff first.")
+    if not repo.is_private and (seats := _seats_beside(repo)):
+        return seats
     raise failure(
         f"No handoff, task list or memory was found in {repo.root}. Looked for {LOOKED_FOR}, in any letter case.\n"
         f"Name your files in {CONFIG_NAME}:\n\n"

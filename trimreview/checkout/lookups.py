@@ -60,6 +60,7 @@ def _earlier_version(item: Item, before: Document, after: Document | None, same_
 def decided_words(checkout: Checkout, target: Target) -> str:
     """Empty if a rebase has taken its trim away."""
     documents, parents = checkout.documents, checkout.history.parents.get(target.commit, ())
+    parents += (target.commit,) if target.commit in checkout.history.age else ()  # where a live item was pinned
     with documents.overlooking_problems():
         return next((item.body for parent in parents if (item := decided_item(documents, parent, target))), "")
 

@@ -87,10 +87,10 @@ def later(review: "Review", names: tuple[str, ...]) -> "Outcome":
 
 
 @root.command()
-@click.argument("name", metavar="ID")
+@click.argument("name", metavar="ID|PATH:LINE")
 @_on_a_review
 def pin(review: "Review", name: str) -> "Outcome":
-    """Make any later loss of an item a flag, and commit."""
+    """Make any later loss of an item, or change to it, a flag."""
     return review.pin(name)
 
 

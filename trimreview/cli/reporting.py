@@ -63,7 +63,7 @@ def print_scan(
 
     with invocation.review(ref) as review:
         session = review.session
-        report = with_warnings_of_elsewhere(session, review.report(scope))
+        report = with_warnings_of_elsewhere(session, review.report(scope), scope.seat)
         shown = [*report.open_flags, *report.postponed, *report.notices, *report.cleared]
         ids = session.ids(scope, shown, review.progress)
         overview, caps = session.overview(), session.cap_usage()

@@ -6,15 +6,26 @@ from dataclasses import replace
 from trimreview.checkout.checkout import Checkout
 from trimreview.checkout.load import named_config
 from trimreview.config.loading import CONFIG_NAME
-from trimreview.deciding.commands import Close, Command, IgnoreSection, Later, Pin, Restore, SignOff, Stale, Undo
-from trimreview.deciding.decide import Outcome, commit_decision, name_findings, target_of
+from trimreview.deciding.commands import (
+    Close,
+    Command,
+    IgnoreSection,
+    Later,
+    Pin,
+    PinLive,
+    Restore,
+    SignOff,
+    Stale,
+    Undo,
+)
+from trimreview.deciding.decide import Outcome, commit_decision, name_findings
+from trimreview.deciding.pin import pin, pin_live
 from trimreview.deciding.restore import restore
 from trimreview.deciding.signoff import sign_off
 from trimreview.deciding.undo import last_decision, undo
 from trimreview.errors import Refused
 from trimreview.git.write.commit import Edit
-from trimreview.judging.verdict import Fate
-from trimreview.model.decision import Action, Decision, Wording
+from trimreview.model.decision import Action, Decision
 from trimreview.model.finding import Finding, Status
 from trimreview.model.progress import quietly
 from trimreview.record.secrets import looks_secret
@@ -33,7 +44,9 @@ def carry_out(command: Command, checkout: Checkout, scanner: Scanner) -> Outcome
         case Later(findings):
             return _postpone(checkout, findings)
         case Pin(findings):
-            return _pin(checkout, *findings)
+            return pin(checkout, *findings)
+        case PinLive():
+            return pin_live(checkout, command)
         case IgnoreSection(findings, title):
             return _ignore_section(checkout, title, findings)
         case Undo(decision):
@@ -57,17 +70,6 @@ def _postpone(checkout: Checkout, findings: Sequence[Finding]) -> Outcome:
         raise Refused(f"That item is {state}.")
     summary = f"Keep {name_findings(findings)} for the next review"
     return commit_decision(checkout, Decision(Action.LATER), summary, findings=findings)
-
-
-def _pin(checkout: Checkout, finding: Finding) -> Outcome:
-    """The item as it was, in case it comes back, and the version of it that survives."""
-    verdict, target = finding.assessment, target_of(finding)
-    if any(target in decision.items for decision in checkout.ledger.in_force if decision.action is Action.PIN):
-        raise Refused("That item is already pinned.")
-    survivors = verdict.evidence[:1] if verdict.fate in (Fate.KEPT, Fate.WEAKENED) else ()
-    wordings = [Wording(target.path, target.key), *(Wording(copy.path, copy.key) for copy in survivors)]
-    decision = Decision(Action.PIN, items=(target,), pinned=tuple(dict.fromkeys(wordings)))
-    return commit_decision(checkout, decision, f"Pin {name_findings([finding])}")
 
 
 def _ignore_section(checkout: Checkout, title: str, findings: Sequence[Finding]) -> Outcome:

@@ -60,6 +60,13 @@ class Pin(OnFindings, frozen=True):
     action = Action.PIN  # of one finding
 
 
+class PinLive(Struct, frozen=True):
+    """An item as a live file holds it today."""
+
+    path: str
+    key: str
+
+
 class IgnoreSection(OnFindings, frozen=True):
     title: str
     action = Action.STALE
@@ -75,7 +82,7 @@ class SignOff(Struct, frozen=True):
     force: bool = False
 
 
-Command = Restore | Stale | Close | Later | Pin | IgnoreSection | Undo | SignOff
+Command = Restore | Stale | Close | Later | Pin | PinLive | IgnoreSection | Undo | SignOff
 
 
 def require_committed(trim: Trim) -> None:

@@ -118,7 +118,8 @@ def _require_undecided(decision: Decision, ledger: Ledger, lapsed: Collection[st
 def _message(summary: str, decision: Decision) -> str:
     """Deleted text stays out of it, since that may be a password."""
     subjects: list[Target | SignedTrim] = [*decision.items, *decision.trims]
-    sources = dict.fromkeys(f"- {t.path}, trimmed in {t.commit[:10]}" for t in subjects)
+    verb = "as of" if decision.action is Action.PIN else "trimmed in"
+    sources = dict.fromkeys(f"- {t.path}, {verb} {t.commit[:10]}" for t in subjects)
     paragraphs = (OUR_SUBJECT + summary, "\n".join(list(sources)[:50]), f"Decision: {decision.path}")
     return "\n\n".join(filter(None, paragraphs))
 

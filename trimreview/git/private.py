@@ -1,4 +1,4 @@
-"""Where a folder outside git has its history: in the user's data folder, so that the folder itself gains nothing."""
+"""Where files outside git have their history: in the user's data folder, so that their own folder gains nothing."""
 
 import hashlib
 import os
@@ -7,9 +7,10 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 
-def private_git_dir(folder: Path) -> Path:
+def private_git_dir(folder: Path, *, untracked: bool = False) -> Path:
+    """That of a whole folder, or of the `untracked` files in a work tree."""
     name = hashlib.sha256(os.fsencode(os.path.realpath(folder))).hexdigest()[:16]
-    return user_data_path("trimreview") / "folders" / name
+    return user_data_path("trimreview") / ("untracked" if untracked else "folders") / name
 
 
 def folder_with_private_history(start: Path) -> Path | None:

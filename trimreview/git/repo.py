@@ -55,9 +55,12 @@ class Repo:
         outside = folder_with_private_history(folder)
         if outside and (outside / ".git").exists() and not self.attempt("rev-parse", "--verify", "HEAD").returncode:
             outside = None  # it has commits of its own now. Some tools run `git init`, and never make one.
+        if self.place.untracked:
+            outside = folder
         self.is_private = bool(outside)
         if outside:
-            self._git.update_environment(GIT_DIR=str(private_git_dir(outside)), GIT_WORK_TREE=str(outside))
+            git_dir = private_git_dir(outside, untracked=self.place.untracked)
+            self._git.update_environment(GIT_DIR=str(git_dir), GIT_WORK_TREE=str(outside))
         found = self.attempt("rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir")
         if found.returncode:
             has_git = any(os.path.lexists(above / ".git") for above in (folder.resolve(), *folder.resolve().parents))

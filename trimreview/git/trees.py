@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from trimreview.errors import Unreadable
 from trimreview.git.repo import MAX_FILE_BYTES, Repo, too_large
@@ -64,9 +65,22 @@ def paths_in(repo: Repo, commit: str) -> list[str]:
     return os.fsdecode(repo.run("ls-tree", "-r", "--name-only", "-z", commit)).split("\0")[:-1]
 
 
+class Pointers(NamedTuple):
+    links: list[str]
+    submodules: dict[str, str]  # each with the commit that is recorded for it
+
+
+def pointers_in(repo: Repo, commit: str) -> Pointers:
+    """The entries that hold no text of their own."""
+    listed = repo.run("ls-tree", "-r", "-z", commit)
+    found = re.findall(rb"(?:^|\0)(1[26])0000 \w+ (\w+)\t([^\0]+)", listed)
+    links = [os.fsdecode(path) for mode, _, path in found if mode == b"12"]
+    return Pointers(links, {os.fsdecode(path): target.decode() for mode, target, path in found if mode == b"16"})
+
+
 def untracked_paths(repo: Repo, *, ignored: bool) -> list[str]:
     """Untracked paths, or ignored ones. A wholly ignored folder is named once, with a slash at its end."""
-    if not repo.has_work_tree:
+    if not repo.has_work_tree or repo.place.untracked:
         return []
     options = ("--ignored", "--directory") if ignored else ()
     output = repo.run("ls-files", "--others", "--exclude-standard", "-z", *options)

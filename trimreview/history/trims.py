@@ -8,6 +8,7 @@ from msgspec import structs
 
 from trimreview.git.history import Change, Commit, History
 from trimreview.git.trees import Files
+from trimreview.git.untracked import only_searched
 from trimreview.history.documents import Documents
 from trimreview.history.renames import Renames
 from trimreview.history.unloaded import stopped_loading
@@ -28,8 +29,9 @@ def differences(old: Files, new: Files) -> list[Change]:
 def find_trims(documents: Documents, commit: Commit, parent: str, changes: Collection[Change]) -> list[Trim]:
     """The trims among one set of changes, leaving out what a decision of ours took away."""
     trims, renames, decisions = [], Renames(documents, changes), decisions_among(changes)
+    searched = only_searched(documents.repo, documents.files(parent)) if documents.repo.place.untracked else ()
     for path, old, new in changes:
-        listing = documents.config.listing(path)
+        listing = None if path in searched else documents.config.listing(path)
         if not (old and old != new and listing and listing.role.live and (before := documents.readable(path, old))):
             continue
         new_path, new = (path, new) if new else renames.of(before)

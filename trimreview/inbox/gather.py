@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, replace
+from functools import cached_property
 from threading import Event
 
 from trimreview.checkout.identity import Identity
@@ -12,12 +13,13 @@ from trimreview.errors import GitError, Interrupted, as_failure
 from trimreview.git.place import Place
 from trimreview.git.remotes import fetch
 from trimreview.git.write.locks import PATIENCE
+from trimreview.inbox.elsewhere import with_the_work_tree
 from trimreview.inbox.places import place_problem, require_present
 from trimreview.inbox.sharing import PlaceReport, without_repeats
 from trimreview.inbox.survey import survey
 from trimreview.model.finding import Finding, FindingRef
 from trimreview.model.progress import Progress
-from trimreview.model.report import by_score
+from trimreview.model.report import Report, by_score
 from trimreview.review.scope import Scope
 from trimreview.session import Session
 
@@ -28,6 +30,14 @@ _AT_ONCE = 4
 class Inbox:
     places: list[PlaceReport]
     ids: dict[FindingRef, str]  # of the cards' items
+
+    @cached_property
+    def report(self) -> Report:
+        return Report.joined([place.report for place in self.places])
+
+    @property
+    def gaps(self) -> list[str]:
+        return [f"{place.identity}: {gap}" for place in self.places for gap in place.report.gaps]
 
     @property
     def open_flags(self) -> list[Finding]:
@@ -60,11 +70,11 @@ class _Gatherer:
         self.stopped = Event()
 
     def with_its_sides(self, place: Place) -> list[PlaceReport]:
-        return list(self._reports(place, None))
+        return list(self._reports(place, None, is_side=False))
 
-    def _reports(self, place: Place, after: tuple[str, ...] | None) -> Iterator[PlaceReport]:
+    def _reports(self, place: Place, after: tuple[str, ...] | None, *, is_side: bool = True) -> Iterator[PlaceReport]:
         """Whatever goes wrong is that place's problem, and no other's."""
-        known, problems, sides = PlaceReport.unopened(place, is_side=after is not None), [], {}
+        known, problems, sides = PlaceReport.unopened(place, is_side=is_side), [], {}
         try:
             self._progress("", 0, 0)
             require_present(place)
@@ -75,9 +85,10 @@ class _Gatherer:
                 if problem := place_problem(session.repo, PATIENCE):
                     problems.append(problem)
                 session.refresh()
-                found = survey(session.checkout, is_side=known.is_side)
+                found = survey(session.checkout, is_side=after is not None)
                 sides, scope = found.sides, replace(self._scope, after=after)
                 report = session.final_report(scope, self._progress)
+                report = with_the_work_tree(session, report, found)
                 self.ids |= session.ids(scope, [item for card in report.cards for item in card.items], self._progress)
                 known = replace(known, report=report, ledger=session.checkout.ledger, tracking=found.tracking)
         except Exception as error:

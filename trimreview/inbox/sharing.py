@@ -36,7 +36,9 @@ class PlaceReport:
     @property
     def is_shown(self) -> bool:
         report = self.report
-        return not self.is_side or bool(report.trims or report.problems or report.needs_sign_off or self.unpushed)
+        return (
+            not self.is_side or bool(report.trims or report.needs_sign_off or self.unpushed) or not report.is_all_clear
+        )
 
 
 _Report = TypeVar("_Report", bound=PlaceReport)

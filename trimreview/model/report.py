@@ -89,6 +89,13 @@ class Report:
     waiting: tuple[Waiting, ...] = ()  # on the operator
     unread: Mapping[str, Collection[str]] = field(default_factory=dict)  # the problems that can be waived, with blobs
     narrowings: tuple[Narrowing, ...] = ()  # of the config, that no sign-off has accepted
+    gaps: tuple[str, ...] = ()  # what it does not cover, and how to cover that
+    uncommitted_flags: int = 0  # which are among the gaps
+
+    @property
+    def is_all_clear(self) -> bool:
+        """The one rule: every live file was read and judged, and nothing is open."""
+        return not (self.problems or self.gaps or self.unjudged or self.open_flags or self.narrowings)
 
     @classmethod
     def joined(cls, reports: Sequence["Report"]) -> "Report":
@@ -100,6 +107,9 @@ class Report:
             waiting=tuple(dict.fromkeys(each for report in reports for each in report.waiting)),
             unread={problem: blobs for report in reports for problem, blobs in report.unread.items()},
             narrowings=tuple(narrowing for report in reports for narrowing in report.narrowings),
+            problems=tuple(problem for report in reports for problem in report.problems),
+            gaps=tuple(gap for report in reports for gap in report.gaps),
+            uncommitted_flags=sum(report.uncommitted_flags for report in reports),
         )
 
     def findings(self) -> Iterator[Finding]:

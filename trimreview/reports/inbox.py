@@ -4,13 +4,13 @@ import shlex
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from trimreview.git.place import REMOTE
+from trimreview.git.place import REMOTE, UNTRACKED
 from trimreview.inbox.elsewhere import unpushed_in
 from trimreview.inbox.gather import Inbox
 from trimreview.inbox.sharing import PlaceReport
 from trimreview.model.card import Card
 from trimreview.reports import markdown
-from trimreview.reports.scan import label, styled_line
+from trimreview.reports.scan import label, styled_line, why_not_all_clear
 from trimreview.results import as_cards
 from trimreview.wording import count, one_line
 
@@ -22,14 +22,12 @@ _HEADER = ("place", "trims", "open", "remote")
 
 
 def conclusion(inbox: Inbox) -> str:
-    flags, places = count(len(inbox.open_flags), "open flag"), count(len(inbox.places), "place")
-    trims = sum(len(place.report.trims) for place in inbox.places)
-    if inbox.problems:
-        return f"Incomplete: {count(len(inbox.problems), 'problem')}. {flags} in what could be read."
-    if inbox.open_flags:
-        return f"{flags} in {count(trims, 'trim')}, across {places}."
-    if any(place.report.needs_sign_off for place in inbox.places):
-        return f"No open flags in {count(trims, 'trim')}, across {places}. The review waits for a sign-off."
+    report, places = inbox.report, count(len(inbox.places), "place")
+    read = f"{count(len(report.trims), 'trim')}, across {places}"
+    if not report.is_all_clear:
+        return why_not_all_clear(report, read)
+    if report.needs_sign_off:
+        return f"No open flags in {read}. The review waits for a sign-off."
     return f"Nothing to review in {places}."
 
 
@@ -56,7 +54,8 @@ def _rows(inbox: Inbox) -> list[tuple[str, ...]]:
 def _notes(inbox: Inbox) -> Iterator[tuple[str, str]]:
     unpushed = unpushed_in(inbox.places)
     others = [f"{place.identity.name}: {warning}" for place in inbox.places for warning in place.report.warnings]
-    for title, notes in (("Problem", inbox.problems), ("Warning", list(dict.fromkeys([*unpushed, *others])))):
+    warnings = list(dict.fromkeys([*unpushed, *others]))
+    for title, notes in (("Problem", inbox.problems), ("Not covered", inbox.gaps), ("Warning", warnings)):
         yield from ((title, one_line(note, 300)) for note in notes[:_MOST_NOTES])
         if notes[_MOST_NOTES:]:
             yield title, f"{len(notes) - _MOST_NOTES} more, in --format json."
@@ -101,6 +100,8 @@ def _options(place: PlaceReport) -> list[str]:
 
 
 def _ref(place: PlaceReport) -> list[str]:
+    if place.place.untracked:
+        return ["--ref", UNTRACKED]
     return ["--ref", place.identity.branch] if place.place.ref else []
 
 
@@ -121,7 +122,8 @@ def as_markdown(inbox: Inbox) -> str:
 
 
 def as_json(inbox: Inbox) -> dict[str, Any]:
-    return {"version": 1, "problems": inbox.problems, "places": [_place(inbox, place) for place in inbox.places]}
+    places = [_place(inbox, place) for place in inbox.places]
+    return {"version": 1, "problems": inbox.problems, "all_clear": inbox.report.is_all_clear, "places": places}
 
 
 def _place(inbox: Inbox, place: PlaceReport) -> dict[str, Any]:
@@ -136,7 +138,7 @@ def _place(inbox: Inbox, place: PlaceReport) -> dict[str, Any]:
         "ahead": upstream.ahead if upstream else 0,
         "behind": upstream.behind if upstream else 0,
         "problems": report.problems,
-        "warnings": report.warnings,
+        "warnings": [*report.gaps, *report.warnings],
         "cards": list(map(vars, as_cards(report, inbox.ids))),
         "waiting": list(map(vars, report.waiting)),
         "flags": [

@@ -22,21 +22,25 @@ _MOST_LISTED, _MOST_PARTS = 20, 5
 
 
 def conclusion(report: Report) -> str:
-    trims, flags = count(len(report.trims), "trim"), len(report.open_flags)
+    trims = count(len(report.trims), "trim")
     others = Counter(f.status for f in report.findings() if f.status not in (Status.CLEAR, Status.OPEN))
     rest = [f"{number} {status}" for status, number in others.items()]
     if report.notices:
         rest.append(count(len(report.notices), "notice"))
     aside = f" ({', '.join(rest)})" if rest else ""
-    if report.problems:
-        return (
-            f"Incomplete: {count(len(report.problems), 'problem')}. {count(flags, 'open flag')} in what could be read."
-        )
-    if flags:
-        return f"{count(flags, 'open flag')} in {trims}{aside}."
-    if report.narrowings:
-        return f"No open flags in {trims}{aside}, but a change to the config waits for your review."
+    if not report.is_all_clear:
+        return why_not_all_clear(report, f"{trims}{aside}")
     return f"No open flags in {trims}{aside}." if report.trims else "Nothing to review: no trims in this range."
+
+
+def why_not_all_clear(report: Report, read: str) -> str:
+    """`read` says what was read."""
+    flags, gaps = count(len(report.open_flags), "open flag"), f"{count(len(report.gaps), 'part')} not covered"
+    if report.problems:
+        return f"Incomplete: {count(len(report.problems), 'problem')}. {flags} in what could be read."
+    if report.open_flags:
+        return f"{flags} in {read}." + (f" Also {gaps}." if report.gaps else "")
+    return f"Not all clear: {gaps if report.gaps else 'a change to the config waits for your review'}. Read {read}."
 
 
 def _cards(report: Report, top: int | None) -> list[Card]:
@@ -71,12 +75,6 @@ def _checked(card: Card) -> list[str]:
         lines += [f"Done? {one_line(str(related), 100)}{related.traces}" for related in verdict.commits[:1]]
     lines += [f"Also: {one_line(Card(part).lost, 160)}" for part in flag.parts[:_MOST_PARTS]]
     return list(filter(None, lines))
-
-
-def _left_out(overview: Overview) -> Iterator[str]:
-    if overview.left_out:
-        paths = first_few(list(overview.left_out))
-        yield f"Not searched, but likely part of the record: {paths}. List it in the config, or press + in the app."
 
 
 def _record_lines(overview: Overview) -> Iterator[str]:
@@ -131,7 +129,6 @@ def as_text(
     yield styled_line((f"Searched ({_source(overview)})", "dim"))
     yield from (styled_line((f"  {seat}", "dim")) for seat in _record_lines(overview))
     yield from (styled_line((text, "yellow" if at_risk else "dim")) for text, at_risk in _full_files(caps))
-    yield from (styled_line((text, "yellow")) for text in _left_out(overview))
     for card in _cards(report, top):
         yield from _card_lines(card, ids[card.flag.ref])
     yield from (styled_line((text, "yellow")) for text in _past_the_top(report, top))
@@ -153,6 +150,7 @@ def as_text(
         )
     yield from (styled_line((f"  {decision}", "dim")) for decision in overview.decided_elsewhere[-_MOST_LISTED:])
     yield from (styled_line(("Warning: ", "yellow"), warning) for warning in report.warnings)
+    yield from (styled_line(("Not covered: ", "yellow"), gap) for gap in report.gaps)
     yield from (styled_line(("Problem: ", "bold red"), problem) for problem in report.problems)
     yield from (styled_line(), styled_line((conclusion(report), "bold")))
     if report.open_flags:
@@ -166,9 +164,9 @@ def as_markdown(report: Report, ids: Ids, overview: Overview, caps: Sequence[Cap
     parts = [f"# trimreview: {inline(overview.identity)}, {inline(report.span)}", f"**{conclusion(report)}**"]
     parts += [inline(str(report.opinions))] if report.opinions else []
     parts += [f"Problem: {inline(problem)}" for problem in report.problems]
+    parts += [f"Not covered: {inline(gap)}" for gap in report.gaps]
     parts += [f"Warning: {inline(warning)}" for warning in report.warnings]
     parts += [f"{'Warning' if at_risk else 'Cap'}: {inline(text)}" for text, at_risk in _full_files(caps)]
-    parts += map(inline, _left_out(overview))
     for card in _cards(report, top):
         parts += [f"## `{ids[card.flag.ref]}` {label(card)}: {inline(card.what)}", markdown.block(card.lost)]
         parts.append("\n".join(f"- {inline(line)}" for line in (_origin(card), *_checked(card))))

@@ -3,8 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from trimreview.checkout.checkout import Checkout
-from trimreview.config.model import LIVE_ROLES
-from trimreview.git.trees import Files, paths_in
+from trimreview.git.trees import Files
 from trimreview.ledger.signoffs import Withdrawal
 from trimreview.record.items import STRAY_BYTE, Shape
 from trimreview.review.beads import import_warnings
@@ -41,11 +40,6 @@ def record_warnings(checkout: Checkout, reverts: Sequence[Withdrawal]) -> Iterat
     for revert in reverts:
         yield f"{revert.commit[:7]} reverted a decision ({revert.decision.path}), so what it decided is open again."
     yield from import_warnings(checkout)
-    if checkout.repo.is_private and checkout.history.head:
-        yield from _links_that_leave(checkout)
-    if checkout.history.head and not any(map(config.is_live, checkout.files)):
-        patterns = (pattern for seat in config.seats for role in LIVE_ROLES for pattern in seat.patterns.get(role, ()))
-        yield f"No committed file matches the record's patterns ({', '.join(patterns)})."
     yield from _not_utf8(checkout)
     yield from entries_past_caps(checkout, checkout.files)
 
@@ -56,13 +50,6 @@ def _not_utf8(checkout: Checkout) -> Iterator[str]:
         if byte := STRAY_BYTE.search(text):
             line = text.count("\n", 0, byte.start()) + 1
             yield f"{path}:{line} has a byte that is not UTF-8. It is kept, but not shown. Save the file as UTF-8."
-
-
-def _links_that_leave(checkout: Checkout) -> Iterator[str]:
-    root = checkout.repo.root
-    for path in filter(checkout.config.is_live, paths_in(checkout.repo, "HEAD")):
-        if path not in checkout.files and not (target := (root / path).resolve()).is_relative_to(root):
-            yield f"{path} is a link, so its trims are not seen. Run `trimreview repos add {target.parent}`."
 
 
 def entries_past_caps(checkout: Checkout, files: Files) -> Iterator[str]:

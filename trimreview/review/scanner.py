@@ -114,6 +114,8 @@ class Scanner:
         if scope.after is not None:
             shared = history.ancestors(scope.after)
             return Range([commit for commit in history.ids if commit not in shared], "since the branch began")
+        if checkout.repo.place.untracked:
+            return Range(history.ids, "since the last sign-off")
         if checkout.ledger.has_begun:
             return Range(ranges.commits_from(history, checkout.ledger.starts), "since the last sign-off")
         starts = [self._first(checkout, scope), *checkout.ledger.starts]

@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -14,8 +15,10 @@ from trimreview.history.verdict_store import VerdictStore
 from trimreview.model.decision import is_decision
 from trimreview.model.report import Reviewed
 from trimreview.model.trim import PendingCommit
+from trimreview.record.secrets import mask_secrets
 from trimreview.status.resolve import resolve
 from trimreview.today.today import Today
+from trimreview.wording import count, one_line
 
 _MOST_NEW_DOCUMENTS = 200
 
@@ -85,3 +88,15 @@ def _being_merged(checkout: Checkout) -> list[str]:
 def _outside_sparse_checkout(checkout: Checkout) -> set[str]:
     entries = checkout.repo.run("ls-files", "-t", "-z").split(b"\0")
     return {os.fsdecode(entry[2:]) for entry in entries if entry.startswith(b"S ")}
+
+
+def uncommitted_gaps(trims: Iterable[Reviewed]) -> tuple[str, ...]:
+    """Such a flag cannot be decided yet, since an agent may still be at work on it."""
+    gaps = []
+    for reviewed in trims:
+        if flags := reviewed.open_flags:
+            gaps.append(
+                f"{reviewed.trim.path} has {count(len(flags), 'flag')} not committed yet, such as "
+                f"“{one_line(mask_secrets(flags[0].item.body), 80)}”. Put the text back, or commit the cut and decide."
+            )
+    return tuple(gaps)

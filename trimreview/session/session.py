@@ -10,7 +10,6 @@ from trimreview.config.ask import Ask
 from trimreview.config.model import Config, Role
 from trimreview.deciding.commands import Choice, Command, OnFindings, require_committed
 from trimreview.errors import Refused, TrimreviewError
-from trimreview.formats import is_prose_file
 from trimreview.git.history import Commit
 from trimreview.git.place import Place
 from trimreview.git.repo import Repo
@@ -82,15 +81,17 @@ class Session:
         """Catch up with HEAD, with an edited config, and with record files that are new. A folder gets a snapshot."""
         earlier, repo = self._checkout, self._checkout.repo
         if repo.is_private:
-            from trimreview.git.write.snapshot import take_snapshot
+            from trimreview.session.snapshots import snapshot
 
-            take_snapshot(repo, lambda path: is_prose_file(path) or bool(earlier.config.listing(path)))
+            snapshot(repo, earlier.config)
         self._checkout = now = earlier.at(repo.head())
         stamp = config_stamp(repo)
         if stamp != self._config_stamp or now.may_need_another_config(earlier):
             config, self._config_stamp = load_config(repo, now.history), stamp
             if (fresh := Checkout.of(repo, now.history, config)).config != now.config:
                 self._use(fresh)
+                if repo.is_private:  # for the files that it has just begun to list
+                    self.refresh()
 
     def _use(self, checkout: Checkout) -> None:
         self._store.cache.close()
@@ -143,10 +144,10 @@ class Session:
         today = {finding.ref: finding for finding in report.findings()}
         return [today[finding.ref] for finding in found]
 
-    def pending(self, known: Pending) -> Pending:
+    def pending(self, known: Pending | None = None) -> Pending:
         """The trims in the work tree. `known` is the last answer, which often still holds."""
-        files = work_tree_files(self._checkout)
-        if files == known.files and known.parents[:1] == (self.head,):
+        files = self._checkout.files if self.repo.is_private else work_tree_files(self._checkout)
+        if known and files == known.files and known.parents[:1] == (self.head,):
             return known
         return judge_pending(self._checkout, self._store, files)
 

@@ -53,7 +53,8 @@ def _untracked(documents: Documents) -> Iterator[Document]:
         except Unreadable:
             continue  # it cannot hide a flag, so it is no problem
         # A backup of the handoff, or a saved report of ours, repeats every loss without keeping any.
-        if not any(name in _stem(path) for name in names) and "trimreview" not in text[:200]:
+        is_a_copy = any(name in _stem(path) for name in names) or "trimreview" in text[:200]
+        if config.is_live(path) or not is_a_copy:
             yield read_document(path, text)
 
 

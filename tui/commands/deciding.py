@@ -171,7 +171,7 @@ DECIDE: Keys = (
     Key("stale", "s", "Mark it stale, and its repeats too", undecided, stale, "stale"),
     Key("close", "c", "Close it, with evidence", undecided, close, "close"),
     Key("later", "L", "Keep it for the next review", undecided, later),
-    Key("pin", "asterisk", "Pin it, so that any loss or weakening of it is a flag", committed, pin),
+    Key("pin", "asterisk", "Pin it, so that any loss of it or change to it is a flag", committed, pin),
     Key("ignore_section", "I", "Never flag its section again", section_flags, ignore_section),
     Key("batch", "b", "Decide a whole section or trim at once", trim_flags, batch),
     Key("undo", "u", "Undo the last decision or sign-off", always, lambda review, _: review.controller.undo(), "undo"),

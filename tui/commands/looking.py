@@ -62,7 +62,8 @@ def evidence(review: ReviewScreen, finding: Finding) -> AwaitMount:
 
 
 def search(review: ReviewScreen, _: None) -> AwaitMount:
-    return review.open(Search(review.state.session()))
+    session = review.state.session()
+    return review.open(Search(session), partial(review.controller.pin, session.repo.place.key))
 
 
 def zoom(review: ReviewScreen, _: None) -> None:

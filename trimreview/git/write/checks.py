@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from trimreview.errors import GitError, Refused, Unreadable
 from trimreview.git.repo import Repo
+from trimreview.git.untracked import is_tracked
 from trimreview.git.write.branch import free_tip
 from trimreview.git.write.index import committed, path_and_folders, staged, with_config
 from trimreview.git.write.objects import FileEntry
@@ -102,6 +103,8 @@ def require_writable(repo: Repo, paths: Collection[str]) -> dict[str, str]:
     """Check these paths in the work tree. Returns the `working-tree-encoding` of those that have one."""
     for path in paths:
         require_inside(repo, path)
+        if repo.checks_out(path) and is_tracked(repo, path):
+            raise Refused(f"Git tracks {path}, and this item is from a file that it does not. Copy it there by hand.")
         if repo.checks_out(path):
             _require_permission(repo, path)
     request = os.fsencode("".join(f"{path}\0" for path in paths))
