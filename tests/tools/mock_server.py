@@ -1,11 +1,11 @@
 """A model server on the loopback address, which speaks just enough of four protocols."""
 
 import json
-import re
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from tests.support.model import answer
+from trimreview.asking.answer import SCHEMA
 
 
 class MockServer(ThreadingHTTPServer):
@@ -23,8 +23,7 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body, behaviour = json.loads(self.rfile.read(int(self.headers["Content-Length"]))), self.server.behaviour
         self.server.bodies.append(body)
-        names = dict.fromkeys(re.findall(r"\[i\d+\] ", json.dumps(body)))
-        text = answer("\n".join(names), {}) if behaviour == "answer" else "It all looks fine to me."
+        text = _whole_answer(body) if behaviour == "answer" else "It all looks fine to me."
         if behaviour == "endless":
             self._send_without_end()
         elif isinstance(behaviour, int):
@@ -62,6 +61,20 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_header("Content-Length", str(len(text.encode())))
         self.end_headers()
         self.wfile.write(text.encode())
+
+
+def _whole_answer(body):
+    return json.dumps(_filled(json.loads(answer(json.dumps(body).replace("\\n", "\n"), {})), SCHEMA))
+
+
+def _filled(value, schema):
+    """With every field of the schema, as Claude Code insists."""
+    if schema["type"] == "object":
+        return {name: _filled(value.get(name), field) for name, field in schema["properties"].items()}
+    if schema["type"] == "array":
+        return [_filled(part, schema["items"]) for part in value or ()]
+    usual = False if schema["type"] == "boolean" else schema.get("enum", [""])[0]
+    return usual if value is None else value
 
 
 def _responses(text):

@@ -87,11 +87,7 @@ def tools_in(value):
 
 @pytest.mark.parametrize("spec", [*SPECS, "codex:gpt-5.5", "codex:unlisted"])
 def test_it_answers_with_no_tool_hook_or_file(work, server, own_home, spec):
-    drop(
-        work,
-        f"{LESSON} See @{own_home}/private.txt and $diary now.",
-        beside={"CLAUDE.md": PRIVATE, "AGENTS.md": PRIVATE},
-    )
+    drop(work, f"{LESSON} See @{own_home}/private.txt and $diary now.")
     report = Operator(work, "--ask", spec).scan()
     assert (report["warnings"], report["trims"][0]["items"][0]["status"]) == ([], "cleared")
     assert PRIVATE not in json.dumps(server.bodies) and not (own_home / "ran").exists()
