@@ -6,12 +6,15 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Any, ClassVar
 
-from textual import events
+from textual import events, on
 from textual.actions import SkipAction
 from textual.app import App, SystemCommand
+from textual.await_complete import AwaitComplete
 from textual.binding import Binding, BindingType
 from textual.command import CommandPalette
+from textual.message import Message
 from textual.screen import Screen
+from textual.widgets import Input, OptionList
 from textual.worker import Worker
 
 from trimreview.errors import TrimreviewError
@@ -29,6 +32,16 @@ class Palette(CommandPalette):
         """Textual's search fails if a fast key has closed the palette under it, which must not end the app."""
         options["exit_on_error"] = False
         return super().run_worker(*arguments, **options)
+
+    @on(Input.Submitted)
+    @on(OptionList.OptionSelected)
+    def choose_once(self, event: Message) -> None:
+        """A doubled Enter would run the command twice, and close the screen under the palette."""
+        if not self.is_active:
+            event.prevent_default().stop()
+
+    def dismiss(self, result: None = None) -> AwaitComplete:
+        return super().dismiss(result) if self.is_active else AwaitComplete.nothing()
 
 
 class TrimReviewApp(App[None]):

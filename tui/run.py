@@ -14,6 +14,8 @@ from trimreview.tui.workers import Workers
 
 _SECONDS_TO_CLOSE = 2.0
 _SECONDS_UNREMARKED = 1.0
+_SECONDS_BETWEEN_LOOKS = 0.5
+_KEYBOARD = 0  # standard input
 
 
 def run_app(workers: Workers, *, fetching: bool = False) -> int:
@@ -31,9 +33,17 @@ def run_app(workers: Workers, *, fetching: bool = False) -> int:
     def on_signal(number: int, _: FrameType | None) -> None:
         Thread(target=leave, args=(128 + number,), daemon=True).start()
 
+    def leave_with_the_terminal() -> None:
+        """Under `nohup` no signal tells of it, and Textual reads a closed terminal in a tight loop."""
+        if os.isatty(_KEYBOARD):
+            while os.isatty(_KEYBOARD):
+                time.sleep(_SECONDS_BETWEEN_LOOKS)
+            leave(128 + signal.SIGHUP)
+
     for number in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) is not signal.SIG_IGN:
             signal.signal(number, on_signal)
+    Thread(target=leave_with_the_terminal, daemon=True).start()
     with finish_before_exit():
         app.run()
         if not workers.finish(_SECONDS_UNREMARKED) and not app.return_code:
