@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from tests.support.commands import Operator
 from trimreview.cli import run
 
 CONFIG = """
@@ -190,3 +191,13 @@ def test_a_json_note_that_holds_goals_is_not_evicted(work, cli):
 
     assert cli("tidy", "--evict")[0] == 1
     assert work.git("status", "--porcelain") == ""
+
+
+@pytest.mark.parametrize("folder", ["", "agents/billing/"])
+def test_after_init_it_archives_where_it_would_have_before(work, folder):
+    tasks = "# Tasks\n\n## T-1 Rotate the keys (done)\nBoth.\n"
+    work.commit({f"{folder}HANDOFF.md": "# Handoff\n", f"{folder}TASKS.md": tasks})
+    operator = Operator(work)
+    planned = operator.do("tidy", "--dry-run")
+    operator.do("init")
+    assert planned.startswith(operator.do("tidy")) and "T-1" in work.read(f"{folder}ARCHIVE.md")

@@ -30,6 +30,7 @@ class Role(StrEnum):
 
 
 LIVE_ROLES = (Role.HANDOFF, Role.TASKS, Role.MEMORY)
+ARCHIVE_NAME = "ARCHIVE.md"  # where none was found
 INSTRUCTION_FILES = ("claude.md", "agents.md", "gemini.md", "claude.local.md", "agents.override.md")
 _RULE_FOLDERS = (".claude/rules/", ".cursor/rules/", ".clinerules", ".kiro/steering/")
 FINISHED = frozenset(["done", "completed", "closed"])  # folders of tasks that nobody reads again

@@ -2,15 +2,16 @@
 
 import glob
 from collections.abc import Collection
-from dataclasses import asdict
-from os.path import commonpath
+from dataclasses import asdict, replace
+from posixpath import commonpath, dirname, join
 from typing import Any
 
 import tomlkit
 
 from trimreview.config.caps import Cap
+from trimreview.config.globs import is_glob
 from trimreview.config.loading import FORMAT_VERSION
-from trimreview.config.model import Config, Role, Seat
+from trimreview.config.model import ARCHIVE_NAME, Config, Role, Seat
 
 USUAL_CAPS = {"handoff": Cap(lines=50, width=120), "tasks": Cap(bytes=8192), "memory": Cap(entries=20)}
 
@@ -37,6 +38,16 @@ def format_config(seats: Collection[Seat], *, usual_caps: bool = False) -> str:
     return text
 
 
+def with_archive(seat: Seat) -> Seat:
+    """A config must name the archive that `tidy` would make without one."""
+    archives = seat.patterns.get(Role.ARCHIVE, ())
+    if any(pattern.endswith(".md") for pattern in archives):
+        return seat
+    live = [pattern for role in (Role.TASKS, Role.HANDOFF) for pattern in seat.patterns.get(role, ())]
+    folder = next((dirname(pattern) for pattern in live if not is_glob(pattern)), "")
+    return replace(seat, patterns={**seat.patterns, Role.ARCHIVE: (*archives, join(folder, ARCHIVE_NAME))})
+
+
 def _list(patterns: Collection[str]) -> Any:
     listed = tomlkit.array()
     listed.extend(patterns)
@@ -51,7 +62,7 @@ def with_file(text: str, config: Config, path: str, role: Role) -> str:
         return max((len(commonpath([pattern, path])) for pattern in listed), default=0)
 
     if not config.source:
-        version, _, seats = format_config(config.seats).partition("\n")
+        version, _, seats = format_config([with_archive(seat) for seat in config.seats]).partition("\n")
         text = f"{text or version}\n{seats}"
     document: Any = tomlkit.parse(text)
     seat = document["seat"][max(range(len(config.seats)), key=nearness)]

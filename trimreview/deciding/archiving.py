@@ -8,14 +8,12 @@ from datetime import date
 
 from trimreview.checkout.checkout import Checkout
 from trimreview.config.globs import is_glob, matches
-from trimreview.config.model import Role
+from trimreview.config.model import ARCHIVE_NAME, Role
 from trimreview.errors import Refused
 from trimreview.formats import can_be_archive, format_of, read_document
 from trimreview.git.write.commit import Edit
 from trimreview.record.document import Document
 from trimreview.record.items import Item, children
-
-_ARCHIVE = "ARCHIVE.md"
 
 
 def oldest_first(checkout: Checkout, document: Document, items: Sequence[Item]) -> list[Item]:
@@ -67,8 +65,10 @@ def archive_of(checkout: Checkout, path: str) -> str:
         if not is_glob(name) and can_be_archive(name) and matches(pattern, name) and config.role(name) is Role.ARCHIVE:
             return next((p for p in existing if not is_glob(pattern) and matches(pattern, p)), name)
     if existing or not config.source:
-        return existing[0] if existing else posixpath.join(posixpath.dirname(path), _ARCHIVE)
-    raise Refused(f'Seat {listing.seat.name} has no archive. Set archive = ["{_ARCHIVE}"] for it in {config.source}.')
+        return existing[0] if existing else posixpath.join(posixpath.dirname(path), ARCHIVE_NAME)
+    raise Refused(
+        f'Seat {listing.seat.name} has no archive. Set archive = ["{ARCHIVE_NAME}"] for it in {config.source}.'
+    )
 
 
 def archive_edit(checkout: Checkout, document: Document, sections: Sequence[Item], notes: Sequence[Item]) -> Edit:

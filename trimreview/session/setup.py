@@ -21,7 +21,7 @@ def write_config(checkout: Checkout, *, usual_caps: bool) -> str:
         )
     if (checkout.repo.root / CONFIG_NAME).exists():
         raise Refused(f"{CONFIG_NAME} already exists. Edit it, or delete it to detect the record again.")
-    text = format_config(checkout.config.seats, usual_caps=usual_caps)
+    text = format_config([with_archive(seat) for seat in checkout.config.seats], usual_caps=usual_caps)
     edit_work_tree(checkout.repo, [Edit(CONFIG_NAME, lambda _: text)])
     return text
 
