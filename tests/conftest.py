@@ -17,7 +17,7 @@ def own_home(tmp_path_factory, monkeypatch):
     home = tmp_path_factory.mktemp("home")
     for name in [name for name in os.environ if name.startswith(("GIT_", "XDG_", "TRIMREVIEW_"))]:
         monkeypatch.delenv(name)
-    for name in ("EMAIL", "NO_COLOR", "FORCE_COLOR"):
+    for name in ("CLAUDE_PROJECT_DIR", "EMAIL", "NO_COLOR", "FORCE_COLOR"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("HOME", str(home))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")

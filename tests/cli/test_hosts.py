@@ -5,7 +5,10 @@ import json
 
 import pytest
 
-from tests.support.commands import PROMISE, Operator, handoff
+from tests.support.commands import OTHER_PROMISE, PROMISE, Operator, handoff
+from tests.support.places import begin, work_tree
+from tests.support.workspace import Workspace
+from trimreview.cli import run
 
 EVENTS = {
     "claude": {"hook_event_name": "Stop", "stop_hook_active": False},
@@ -44,6 +47,40 @@ def test_cursor_is_answered_once(work, stop):
     work.write({"HANDOFF.md": handoff()})
     assert PROMISE in stop(EVENTS["cursor"])["followup_message"]
     assert stop(EVENTS["cursor"] | {"loop_count": 1}) == {}
+
+
+def test_gemini_is_stopped_once_in_a_conversation_for_each_loss(work, stop):
+    def blocks(session):
+        return "decision" in stop(EVENTS["gemini"] | {"session_id": session})
+
+    work.commit({"HANDOFF.md": handoff(PROMISE, OTHER_PROMISE)})
+    work.write({"HANDOFF.md": handoff(OTHER_PROMISE)})
+    assert [blocks("one"), blocks("one"), blocks("two"), blocks("one")] == [True, False, True, False]
+    work.write({"HANDOFF.md": handoff()})
+    assert [blocks("one"), blocks("one")] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("where", "raised"),
+    [
+        ("no repository", [PROMISE]),
+        ("a nested repository", [PROMISE]),
+        ("one with a record", [PROMISE, OTHER_PROMISE]),
+        ("a linked work tree", [OTHER_PROMISE]),
+    ],
+)
+def test_claude_codes_project_is_guarded_wherever_the_agent_has_gone(work, monkeypatch, capsys, where, raised):
+    begin(work, PROMISE)
+    there = work_tree(work, "side") if where == "a linked work tree" else Workspace.create(work.root / "lib")
+    if OTHER_PROMISE in raised:
+        begin(there, PROMISE, OTHER_PROMISE).write({"HANDOFF.md": handoff(PROMISE)})
+    work.write({"HANDOFF.md": handoff()})
+    monkeypatch.setenv("CLAUDE_PROJECT_DIR", str(work.root))
+    folder = work.root.parent if where == "no repository" else there.root
+    monkeypatch.setattr("sys.stdin", io.StringIO(json.dumps(EVENTS["claude"] | {"cwd": str(folder)})))
+    assert run(["guard", "--hook", "claude-stop"]) == 0
+    reason = json.loads(capsys.readouterr().out)["reason"]
+    assert [promise for promise in (PROMISE, OTHER_PROMISE) if promise in reason] == raised
 
 
 def test_installing_keeps_other_hooks_and_settings_and_can_be_repeated(work):

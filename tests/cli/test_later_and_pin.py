@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 
 import pytest
 
@@ -136,9 +137,11 @@ def test_the_brief_follows_a_rewording_and_tells_of_a_second_cut(work, operator)
     ("event", "keys"),
     [("SessionStart", ["hookSpecificOutput", "additionalContext"]), ("sessionStart", ["additional_context"])],
 )
-def test_as_a_hook_it_stays_under_two_kilobytes(work, operator, event, keys, capfdbinary, monkeypatch):
+def test_as_a_hook_it_quotes_whole_items_and_names_those_that_do_not_fit(
+    work, operator, event, keys, capfdbinary, monkeypatch
+):
     notes = [
-        f'Must send "{name}" the 請求書 for {name}s quarterly {name}ing audit soon. ' * 3 for name in "abcdefghijkl"
+        f'Must send "{name}" the 請求書 for {name}s quarterly {name}ing audit soon. ' * 15 for name in "abcdefghijkl"
     ]
     work.commit({"HANDOFF.md": handoff(*(f"{number}{note}" for number, note in enumerate(notes)))})
     work.commit({"HANDOFF.md": handoff()})
@@ -148,7 +151,10 @@ def test_as_a_hook_it_stays_under_two_kilobytes(work, operator, event, keys, cap
     answer = json.loads(printed := capfdbinary.readouterr().out)
     for key in keys:
         answer = answer[key]
-    assert 1000 < len(printed) < 2000 and "請求書" in answer and "more, marked" in answer
+    quoted = [note.strip() in answer for note in notes]
+    assert 6000 < len(printed) < 10_000 and "…" not in answer and 0 < sum(quoted) < len(notes)
+    named = answer.splitlines()[-1]
+    assert [f"HANDOFF.md:{line}" not in re.findall(r"HANDOFF.md:\d+", named) for line in range(4, 16)] == quoted
 
 
 def test_as_a_hook_it_says_nothing_when_nothing_is_open_and_never_fails(work, operator, monkeypatch):

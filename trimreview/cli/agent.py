@@ -61,31 +61,39 @@ def _stop_hook(invocation: Invocation, seat: str | None) -> None:
     event = read_event(sys.stdin.read())
     if event.is_repeat:
         return
-    try:
-        text, blocks = _judge_turn(_where_it_happened(invocation, event), seat)
-    except NoRecord:
-        return
-    except ConfigError as error:
-        # Nobody sees standard error, and a guard that is off must not look like one that found nothing.
-        text, blocks = f"trimreview guard did not run: {error}", False
-    if text:
-        say_json(event.answer(text, blocks=blocks))
+    texts, blocks = [], False
+    for place in _where_it_happened(invocation, event):
+        text, blocks_here = _judge_turn(place, seat, event.session)
+        if text:
+            texts.append(text if place.folder in (event.folder, invocation.folder) else f"In {place.folder}:\n{text}")
+        blocks |= blocks_here
+    if texts:
+        say_json(event.answer("\n".join(texts), blocks=blocks))
 
 
-def _where_it_happened(invocation: Invocation, event: "HookEvent") -> Invocation:
-    is_unnamed = invocation.folder == Path() and event.folder.is_dir()
-    return replace(invocation, folder=event.folder) if is_unnamed else invocation
+def _where_it_happened(invocation: Invocation, event: "HookEvent") -> list[Invocation]:
+    if invocation.folder != Path():
+        return [invocation]
+    return [replace(invocation, folder=folder) for folder in event.folders()]
 
 
-def _judge_turn(invocation: Invocation, seat: str | None) -> tuple[str, bool]:
+def _judge_turn(invocation: Invocation, seat: str | None, session: str) -> tuple[str, bool]:
     from trimreview.guard.check import is_allowed
     from trimreview.guard.explain import explain
+    from trimreview.guard.last_checked import raises_anew
 
-    with invocation.review() as review:
-        result = review.session.guard_turn(seat)
-        text = explain(result, "If this is on purpose, say so and stop again.")
+    try:
+        with invocation.review() as review:
+            result = review.session.guard_turn(seat)
+            text = explain(result, "If this is on purpose, say so and stop again.")
+            blocks = raises_anew(review.session.repo, session, result) if session else result.blocks
+    except NoRecord:
+        return "", False
+    except ConfigError as error:
+        # Nobody sees standard error, and a guard that is off must not look like one that found nothing.
+        return f"trimreview guard did not run: {error}", False
     text = "\n".join(filter(None, [text, *(f"trimreview: {problem}" for problem in result.problems)]))
-    return text, result.blocks and not is_allowed()
+    return text, blocks and not is_allowed()
 
 
 @root.command()
@@ -102,7 +110,7 @@ def brief(invocation: Invocation, seat: str | None, hook: str | None) -> int:
 
     event = read_event((not sys.stdin.isatty() and sys.stdin.read().strip()) or "{}") if hook else None
     try:
-        with (_where_it_happened(invocation, event) if event else invocation).review() as review:
+        with (_where_it_happened(invocation, event)[0] if event else invocation).review() as review:
             review.session.refresh()
             text, problems = review.session.brief(seat or invocation.seat), review.session.problems
     except NoRecord:

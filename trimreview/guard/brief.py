@@ -1,6 +1,7 @@
 """Tell an agent, as it starts, what the operator restored and is still open."""
 
-from collections.abc import Iterator
+import json
+from collections.abc import Iterable, Iterator
 
 from trimreview.checkout.checkout import Checkout
 from trimreview.history.verdict_store import VerdictStore
@@ -8,11 +9,12 @@ from trimreview.judging.closure import stands_closed
 from trimreview.judging.verdict import Fate, Kind
 from trimreview.model.decision import Action
 from trimreview.record.restored import is_ours, without_mark
-from trimreview.record.secrets import looks_secret
+from trimreview.record.secrets import looks_secret, mask_secrets
 from trimreview.today.pins import Pin, Pins
-from trimreview.wording import one_line
+from trimreview.wording import visible
 
-_MOST_BYTES = 1700  # of the list. With the words around it, and as a hook's JSON, it stays under 2 KB.
+# Claude Code and Codex cut a hook's text at about 10,000 bytes.
+_BYTES_OF_QUOTES, _BYTES_OF_PLACES = 7000, 2000
 _OPENING = (
     "The operator restored these notes after a trim had dropped them, and they are still open. "
     "Keep each, or record in its file how it was closed. They are quoted from the files:"
@@ -25,19 +27,39 @@ def brief(checkout: Checkout, store: VerdictStore, seat: str | None) -> str:
     only, pins = checkout.config.seat(seat) if seat else None, Pins(checkout, store)
     restores = [pin for pin in reversed(pins.pins) if pin.decision.action is Action.RESTORE]
     restores.sort(key=lambda pin: all(target.kind == Kind.LESSON for target in pin.decision.items))
-    found = (
-        f"- {one_line(where, 120)}: “{one_line(without_mark(text), 200)}”{_NO_SECRET if looks_secret(text) else ''}"
+    places = {
+        f"- {visible(where)}: {_quoted(text)}": visible(where)
         for pin in restores
         if not only or only.lists(pin.wordings[-1].path)
         for where, text in _if_open(checkout, pins, pin)
         if not is_ours(text)
-    )
-    lines, shown, room = list(dict.fromkeys(found)), [], _MOST_BYTES
-    for line in lines:
-        if (room := room - len(line.encode(errors="replace")) - sum(map(line.count, '"\\')) - 2) >= 0:
-            shown.append(line)
-    more = [f"And {len(lines) - len(shown)} more, marked “restored by the operator”."] if room < 0 else []
-    return "\n".join([_OPENING, *shown, *more]) if lines else ""
+    }
+    if not places:
+        return ""
+    quoted = _as_many_as_fit(places, _BYTES_OF_QUOTES)
+    rest = [where for line, where in places.items() if line not in quoted]
+    named = _as_many_as_fit(rest, _BYTES_OF_PLACES)
+    lines = [_OPENING, *quoted]
+    if named:
+        lines.append(f"There is no room to quote these, so read them: {'; '.join(named)}.")
+    if len(named) < len(rest):
+        lines.append(f"And {len(rest) - len(named)} more, marked “restored by the operator”.")
+    return "\n".join(lines)
+
+
+def _quoted(text: str) -> str:
+    words = visible(" ".join(mask_secrets(without_mark(text)).split()))
+    return f"“{words}”{_NO_SECRET if looks_secret(text) else ''}"
+
+
+def _as_many_as_fit(texts: Iterable[str], room: int) -> list[str]:
+    """Each whole, or not at all. They are measured as a hook's JSON spells them."""
+    fitting = []
+    for text in texts:
+        if (size := len(json.dumps(text, ensure_ascii=False).encode(errors="replace"))) <= room:
+            fitting.append(text)
+            room -= size
+    return fitting
 
 
 def _if_open(checkout: Checkout, pins: Pins, pin: Pin) -> Iterator[tuple[str, str]]:

@@ -1,10 +1,13 @@
 """The tools that call the brief and the guard: what each sends, expects, and keeps its hooks in."""
 
 import json
+import os
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from trimreview.errors import Refused, TrimreviewError
+from trimreview.errors import GitError, Refused, TrimreviewError
+from trimreview.git.repo import Repo
 
 _COMMANDS = ("trimreview guard --hook claude-stop", "trimreview brief --hook session-start")
 HOOK_FILES = {  # with the event for each command
@@ -19,6 +22,16 @@ class HookEvent(NamedTuple):
     host: str
     folder: Path
     is_repeat: bool  # the agent has had its answer, and stops again
+    session: str = ""  # only from a host that cannot tell a repeat: Gemini forgets it after any tool call
+
+    def folders(self) -> list[Path]:
+        """Claude Code's folder follows the agent's `cd`, which may have left the project's repository."""
+        project = os.environ.get("CLAUDE_PROJECT_DIR", "") if self.host == "claude" else ""
+        here = self.folder if self.folder.is_dir() else Path()
+        in_project = _repository(Path(project)) if project else None
+        if not in_project or (around := _repository(here)) == in_project:
+            return [here]  # it may be a linked work tree, which is then the agent's own
+        return [Path(project), here] if around else [Path(project)]
 
     def context(self, text: str) -> dict[str, object]:
         """The answer at the start of a conversation."""
@@ -47,7 +60,13 @@ def read_event(text: str) -> HookEvent:
     if "loop_count" in event or event.get("hook_event_name") == "sessionStart":
         return HookEvent("cursor", folder, bool(is_repeat))
     host = "gemini" if event.get("hook_event_name") == "AfterAgent" else "codex" if "turn_id" in event else "claude"
-    return HookEvent(host, folder, bool(is_repeat))
+    return HookEvent(host, folder, bool(is_repeat), str(event.get("session_id", "")) if host == "gemini" else "")
+
+
+def _repository(folder: Path) -> Path | None:
+    with suppress(GitError):
+        return Repo(folder).common_dir
+    return None
 
 
 def with_hooks(host: str, text: str | None) -> str:

@@ -1,9 +1,13 @@
-"""How far the Stop hook has looked."""
+"""How far the Stop hook has looked, and what it has raised."""
 
 from contextlib import suppress
 
 from trimreview.checkout.checkout import Checkout
+from trimreview.git.repo import Repo
+from trimreview.guard.check import GuardResult, stops
 from trimreview.record.items import digest
+
+_MOST_REMEMBERED = 1000
 
 
 class LastChecked:
@@ -23,3 +27,17 @@ class LastChecked:
     def advance(self) -> None:
         with suppress(OSError):
             self._file.write_text(self._checkout.history.head or "", encoding="ascii")
+
+
+def raises_anew(repo: Repo, session: str, result: GuardResult) -> bool:
+    """Whether it blocks for something that this conversation has not been stopped for. That is then remembered."""
+    causes = [f"{flag.trim.path} {flag.item.key}" for flag in result.flags if stops(flag)]
+    causes += [overflow.path for overflow in result.overflows if overflow.blocks]
+    file, raised = repo.git_dir / "trimreview-guard-raised", []
+    with suppress(OSError, ValueError):
+        raised = file.read_text(encoding="ascii").split()
+    new = sorted({digest(f"{session} {cause}", 16) for cause in causes}.difference(raised))
+    if new:
+        with suppress(OSError):
+            file.write_text("\n".join([*raised[-_MOST_REMEMBERED:], *new]), encoding="ascii")
+    return bool(new)
