@@ -12,6 +12,7 @@ from trimreview.git.repo import Repo
 from trimreview.git.untracked import is_tracked
 from trimreview.git.write.branch import free_tip
 from trimreview.git.write.index import committed, path_and_folders, staged, with_config
+from trimreview.git.write.jj import is_beside_jj, require_blank_change
 from trimreview.git.write.objects import FileEntry
 
 _UNDER_WAY = {
@@ -31,7 +32,7 @@ _GIT_FOLDER = re.compile(r"(^|[/\\])(\.git|git~1)[. ]*($|[/\\:])", re.IGNORECASE
 
 class Head(NamedTuple):
     commit: str
-    branch: str  # in full: refs/heads/main
+    branch: str  # in full: refs/heads/main. Beside jj, it is HEAD.
 
 
 def obstacle(repo: Repo) -> str | None:
@@ -77,7 +78,10 @@ def refusing() -> Iterator[None]:
 
 
 def require_ready(repo: Repo) -> None:
-    (idle_head if repo.has_work_tree else free_tip)(repo)
+    if not repo.has_work_tree:
+        free_tip(repo)
+    elif idle_head(repo).branch == "HEAD":
+        require_blank_change(repo)
     for folder in (repo.git_dir, repo.git_dir / "objects", repo.root):
         if folder.exists() and _read_only(folder):
             raise Refused(f"{folder} is read-only. Make it writable, or decide in a clone.")
@@ -94,7 +98,7 @@ def idle_head(repo: Repo) -> Head:
     if found.returncode:
         raise Refused("This branch has no commits yet. Make the first one.")
     commit, branch = os.fsdecode(found.stdout).split("\n")[:2]
-    if not branch.startswith("refs/"):
+    if branch == "HEAD" and not is_beside_jj(repo):
         raise Refused("HEAD is detached, so a commit would be on no branch. Run `git switch BRANCH`.")
     return Head(commit, branch)
 
