@@ -1,12 +1,17 @@
 """Two clones each write to one task list before pulling."""
 
 import re
-import subprocess
+from contextlib import closing
 
 import pytest
 
 from tests.support.commands import OTHER_PROMISE, PROMISE, Operator, drop
 from tests.support.places import with_remote
+from trimreview.deciding.both_added import keep_both
+from trimreview.errors import Refused
+from trimreview.git import remotes
+from trimreview.git.branches import Branches
+from trimreview.git.repo import Repo
 
 LISTS = {
     "bullets": "# Tasks\n\n- [ ] Order new badges.\n",
@@ -18,15 +23,30 @@ LISTS = {
 }
 
 
-@pytest.mark.parametrize("how", ["--rebase", "--no-rebase"])
+def pull(work):
+    work.git("fetch", "-q")
+    with closing(Repo(work.root)) as repo:
+        remotes.pull(repo, remotes.tracking(Branches(repo), "refs/heads/main"), keep_both)
+        return remotes.tracking(Branches(repo), "refs/heads/main")
+
+
+def refused_pull(work):
+    before = work.git("rev-parse", "HEAD"), work.git("status", "--porcelain")
+    with pytest.raises(Refused, match="git pull") as refusal:
+        pull(work)
+    assert (work.git("rev-parse", "HEAD"), work.git("status", "--porcelain")) == before
+    return str(refusal.value)
+
+
 @pytest.mark.parametrize("style", LISTS)
-def test_both_restores_are_kept_with_ids_of_their_own(work, style, how):
+def test_both_restores_are_kept_with_ids_of_their_own(work, style):
     drop(work, PROMISE, OTHER_PROMISE, beside={"TASKS.md": LISTS[style]})
     other = with_remote(work)
     Operator(other).restore(PROMISE)
     other.git("push", "-q")
     Operator(work).restore(OTHER_PROMISE)
-    work.git("pull", "-q", "--no-edit", how)
+    after = pull(work)
+    assert (after.behind, after.ahead, len(after.decisions), after.others) == (0, 2, 1, ())
     tasks = work.read("TASKS.md")
     assert tasks.startswith(other.read("TASKS.md")) and "renew the TLS certificate" in tasks
     assert re.findall(r"T-\d+", tasks) == (["T-7", "T-8", "T-9"] if "T-7" in LISTS[style] else [])
@@ -35,21 +55,28 @@ def test_both_restores_are_kept_with_ids_of_their_own(work, style, how):
     assert all(words in Operator(work).do("brief") for words in ("Promised finance", "renew the TLS"))
 
 
-def test_any_other_conflict_is_still_one_and_nothing_stays_once_it_is_pushed(work):
+@pytest.mark.parametrize("obstacle", ["a conflict", "another commit", "pull.rebase true", "pull.ff only"])
+def test_any_other_merge_is_left_to_git(work, obstacle):
     drop(work, PROMISE, beside={"TASKS.md": LISTS["bullets"]})
-    other, operator = with_remote(work), Operator(work)
-    config = work.read(".git/config")
-    other.commit({"TASKS.md": LISTS["bullets"].replace("new", "red")})
+    other = with_remote(work)
+    other.commit({"TASKS.md": None} if obstacle == "a conflict" else {"main.py": "pass\n"})
     other.git("push", "-q")
-    operator.restore(PROMISE)
-    work.commit({"TASKS.md": work.read("TASKS.md").replace("new", "blue")})
-    assert subprocess.run(["git", "pull", "--no-rebase"], cwd=work.root, capture_output=True).returncode
-    assert "<<<<<<< " in work.read("TASKS.md") and "red badges" in work.read("TASKS.md")
-    work.git("checkout", "--ours", "TASKS.md")
-    work.commit({})
-    work.git("push", "-q")
-    operator.do("signoff", "--force")
-    assert (work.read(".git/config"), work.read(".git/info/attributes")) == (config, "")
+    Operator(work).restore(PROMISE)
+    if obstacle == "another commit":
+        work.commit({"other.py": "pass\n"})
+    elif obstacle.startswith("pull."):
+        work.git("config", *obstacle.split())
+    assert ("TASKS.md" in refused_pull(work)) == (obstacle == "a conflict")
+
+
+def test_a_restore_leaves_no_setting_and_the_driver_of_an_earlier_release_is_removed(work):
+    drop(work, PROMISE, beside={"TASKS.md": LISTS["bullets"]})
+    with_remote(work)
+    config, own = work.read(".git/config"), "*.png binary\r\n"
+    work.git("config", "merge.trimreview.driver", "false")
+    work.write({".git/info/attributes": own + '"/TASKS.md" merge=trimreview\n'})
+    Operator(work).restore(PROMISE)
+    assert (work.read(".git/config"), work.read(".git/info/attributes")) == (config, own)
 
 
 def test_one_item_restored_with_two_owners_is_a_conflict(work):
@@ -58,5 +85,4 @@ def test_one_item_restored_with_two_owners_is_a_conflict(work):
     Operator(other).restore(PROMISE, "--owner", "ops")
     other.git("push", "-q")
     Operator(work).restore(PROMISE, "--owner", "billing")
-    assert subprocess.run(["git", "pull", "--no-rebase"], cwd=work.root, capture_output=True).returncode
-    assert "<<<<<<< " in work.read("TASKS.md")
+    assert "Both sides changed TASKS.md" in refused_pull(work)

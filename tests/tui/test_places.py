@@ -108,10 +108,12 @@ async def test_nothing_is_forced_when_the_remote_has_moved_on(work):
         await screen.press("s", "U")
         assert "has changed since the last fetch" in screen.warning
         ours = work.git("rev-parse", "HEAD")
-        for key in "GFU":
-            await screen.press(key)
-            assert key == "G" or "Run `git pull`" in screen.warning
-    assert (agent.git("ls-remote", "origin", "main").split()[0], work.git("rev-parse", "HEAD")) == (theirs, ours)
+        await screen.press("G", "U")
+        assert "each have commits" in screen.warning
+        assert (agent.git("ls-remote", "origin", "main").split()[0], work.git("rev-parse", "HEAD")) == (theirs, ours)
+        await screen.press("F", "U")
+    agent.git("pull", "-q")
+    assert agent.git("rev-parse", "HEAD^1", "HEAD^2").split() == [ours, theirs]
 
 
 async def test_a_fast_forward_never_overwrites_an_agents_edit(work):

@@ -1,28 +1,29 @@
-"""A merge driver for one conflict: both sides added lines at the same spot, and one side's were restored.
-
-Git calls it with the base's file, ours and theirs. It exits 1, with nothing written, if there is any other conflict.
-"""
+"""Resolve one conflict of a pull: both sides added lines at the same spot, and one side's were restored."""
 
 import re
-import subprocess
-import sys
 from itertools import filterfalse
-from pathlib import Path
 
 from trimreview.encoding import decode, encode_like
+from trimreview.formats import can_be_archive
 from trimreview.formats.task import highest_number
+from trimreview.git.write.merge import MARKER_SIZE
 from trimreview.judging.words import terms
 from trimreview.record.restored import HEADING, has_mark, is_ours, without_mark
 
 _SAME = 0.8  # the share of their words
-_MARKER_SIZE = 40  # so that no line of the text is taken for one
-_CONFLICT = re.compile(r"^<{40} .*?\n(.*?)^\|{40} .*?\n(.*?)^={40}\n(.*?)^>{40} .*?\n", re.MULTILINE | re.DOTALL)
+_OPEN, _BASE, _DIVIDE, _CLOSE = (re.escape(sign * MARKER_SIZE) for sign in "<|=>")
+_CONFLICT = re.compile(
+    rf"^{_OPEN} .*?\n(.*?)^{_BASE} .*?\n(.*?)^{_DIVIDE}\n(.*?)^{_CLOSE} .*?\n", re.MULTILINE | re.DOTALL
+)
 _ID = re.compile(r"^([^\w\n]*(?:\[[ xX]\]\W*)?)([A-Za-z][A-Za-z0-9]{0,9}-|)(\d{1,6})(?=[\]*`]*[\s:.)|])", re.MULTILINE)
 _OWN_HEADING = re.compile(rf"\A\s*#* ?{HEADING}:?\n+")
 
 
-def keep_both(conflicted: str, *, ours_is_pushed: bool) -> str | None:
-    """What was pushed comes first, and keeps its ids."""
+def keep_both(path: str, marked: bytes) -> bytes | None:
+    """What was pushed comes first, and keeps its ids. None if there is any other conflict."""
+    if not can_be_archive(path):
+        return None
+    conflicted = decode(marked)
     conflicts = [conflict.groups() for conflict in _CONFLICT.finditer(conflicted)]
     if not conflicts or any(base or not has_mark(ours + theirs) for ours, base, theirs in conflicts):
         return None
@@ -30,14 +31,14 @@ def keep_both(conflicted: str, *, ours_is_pushed: bool) -> str | None:
         return None
 
     def both(conflict: re.Match[str]) -> str:
-        first, second = conflict.group(*((1, 3) if ours_is_pushed else (3, 1)))
+        first, second = conflict.group(3, 1)
         if HEADING in first:
             second = _OWN_HEADING.sub("", second)
         if has_mark(second):
             return first + _renumbered(second, first, conflicted)
         return _renumbered(first, second, conflicted) + second  # an agent's task is never renamed
 
-    return _CONFLICT.sub(both, conflicted)
+    return encode_like(marked, _CONFLICT.sub(both, conflicted))
 
 
 def _say_the_same(ours: str, theirs: str) -> bool:
@@ -60,17 +61,3 @@ def _renumbered(added: str, other: str, whole: str) -> str:
         return found[1] + found[2] + str(highest + given).zfill(len(found[3]))
 
     return _ID.sub(free, added)
-
-
-def main(base: str, ours: str, theirs: str) -> int:
-    command = ["git", "merge-file", "-p", "--diff3", f"--marker-size={_MARKER_SIZE}", "--", ours, base, theirs]
-    conflicted = decode(subprocess.run(command, capture_output=True).stdout)
-    git_dir = Path(subprocess.check_output(["git", "rev-parse", "--absolute-git-dir"], text=True).strip())
-    if (merged := keep_both(conflicted, ours_is_pushed=any(git_dir.glob("rebase-*")))) is None:
-        return 1
-    Path(ours).write_bytes(encode_like(Path(ours).read_bytes(), merged))
-    return 0
-
-
-if __name__ == "__main__":
-    sys.exit(main(*sys.argv[1:]))

@@ -15,7 +15,7 @@ from trimreview.errors import Refused
 from trimreview.formats import read_document
 from trimreview.git.repo import OUR_SUBJECT, STORE
 from trimreview.git.write.commit import Edit, commit_planned, identity, recover, repair_index
-from trimreview.git.write.merge_driver import remove_merge_driver_if_idle
+from trimreview.git.write.old_merge_driver import remove_old_merge_driver
 from trimreview.judging.words import terms
 from trimreview.ledger.files import as_json
 from trimreview.ledger.ledger import Ledger, read_ledger
@@ -34,7 +34,7 @@ class Outcome(NamedTuple):
 
 def recover_interrupted_write(checkout: Checkout) -> list[str]:
     """Finish or roll back a write that was killed, and repair a decision that an agent's index has lost."""
-    remove_merge_driver_if_idle(checkout.repo)
+    remove_old_merge_driver(checkout.repo)
     return [*recover(checkout.repo), *repair_index(checkout.repo, STORE)]
 
 

@@ -15,10 +15,9 @@ from trimreview.deciding.decide import Outcome, commit_decision, name_findings
 from trimreview.deciding.restoration import Restoration
 from trimreview.deciding.restoring import brings_its_file_back, plan_restore
 from trimreview.errors import NeedsConsent, Refused
-from trimreview.formats import can_be_archive, read_document
+from trimreview.formats import read_document
 from trimreview.git.write.commit import Edit
 from trimreview.git.write.edits import one_per_file
-from trimreview.git.write.merge_driver import add_merge_driver
 from trimreview.history.trims import differences
 from trimreview.history.written import added_entries
 from trimreview.judging.classify import evictable
@@ -52,7 +51,6 @@ def restore(checkout: Checkout, command: Restore) -> Outcome:
         _ask_first(checkout, command, plans, edits)
     summary = f"Restore {name_findings(findings)} to {', '.join(dict.fromkeys(plan.path for plan in plans))}"
     outcome = commit_decision(checkout, Decision(Action.RESTORE), summary, edits, findings=findings)
-    add_merge_driver(checkout.repo, {plan.path for plan in plans if can_be_archive(plan.path)})
     warning = NEEDS_IMPORT if any(plan.path == BEADS_EXPORT for plan in plans) else ""
     return outcome._replace(cap_use=plans[0].cap_use if len(plans) == 1 else "", warning=warning)
 

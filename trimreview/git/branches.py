@@ -17,6 +17,18 @@ class Branch(NamedTuple):
     commit: str
     time: int
     remote: str  # that a local branch follows
+    push_remote: str
+    push_ref: str  # on that remote, where a refspec names it
+    push_copy: str  # our copy of the branch that it is pushed to, where git can tell
+
+
+class Destination(NamedTuple):
+    """Where `git push` would send a branch."""
+
+    remote: str
+    ref: str  # on the remote
+    copy: str  # ours, under refs/remotes/
+    commit: str  # as of the last fetch. Empty if the remote had no such branch.
 
 
 class WorkTree(NamedTuple):
@@ -30,18 +42,27 @@ class Branches:
 
     def __init__(self, repo: Repo) -> None:
         self.repo = repo
-        fields = "%(refname) %(objectname) %(committerdate:unix) %(symref) %(upstream:remotename)"
-        listed = os.fsdecode(repo.run("for-each-ref", f"--format={fields}", LOCAL, REMOTE))
-        rows = (line.split(" ", 4) for line in listed.split("\n")[:-1])
+        fields = "%(refname) %(symref) %(objectname) %(committerdate:unix) %(upstream:remotename)"
+        fields += " %(push:remotename) %(push:remoteref) %(push)"
+        listed = repo.run("for-each-ref", f"--format={fields.replace(' ', '%00')}", LOCAL, REMOTE)
+        rows = (line.split("\0") for line in os.fsdecode(listed).split("\n")[:-1])
         self.by_ref = {
-            ref: Branch(commit, int(time or 0), remote) for ref, commit, time, link, remote in rows if not link
+            ref: Branch(commit, int(time or 0), *remotes) for ref, link, commit, time, *remotes in rows if not link
         }
 
     def upstream(self, ref: str) -> str | None:
-        """The remote's branch of the same name. One of another name must never be pushed to."""
+        """The remote's branch of the same name."""
         remote = self.by_ref[ref].remote if ref in self.by_ref else ""
         named = f"{REMOTE}{remote or 'origin'}/{ref.removeprefix(LOCAL)}"
         return named if ref.startswith(LOCAL) and named in self.by_ref else None
+
+    def destination(self, ref: str) -> Destination:
+        branch = self.by_ref[ref]
+        remote = branch.push_remote if branch.push_remote not in ("", ".") else "origin"
+        copies = f"{REMOTE}{remote}/"
+        copy = branch.push_copy if branch.push_copy.startswith(copies) else copies + ref.removeprefix(LOCAL)
+        commit = self.by_ref[copy].commit if copy in self.by_ref else ""
+        return Destination(remote, branch.push_ref or LOCAL + copy.removeprefix(copies), copy, commit)
 
     def place_of(self, ref: str, trees: list[WorkTree]) -> Place:
         """A remote's branch that has no local one is written to by making that."""

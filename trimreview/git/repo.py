@@ -22,7 +22,12 @@ MAX_FILE_BYTES = 16 * 2**20
 _NO_HOOKS = [f"core.hooksPath={os.devnull}", "core.fsmonitor=false"]
 _SETTINGS = [*_NO_HOOKS, "protocol.allow=never"]
 _WRITING = ("update-ref", "update-index", "read-tree", "write-tree", "branch")  # the commands of ours that have hooks
-_NO_PROMPTS = {"GIT_ASKPASS": "", "SSH_ASKPASS_REQUIRE": "never", "GCM_INTERACTIVE": "never", "GIT_NO_LAZY_FETCH": "0"}
+_NO_PROMPTS = {
+    "GIT_ASKPASS": "",
+    "SSH_ASKPASS_REQUIRE": "never",
+    "GCM_INTERACTIVE": "never",
+    "GIT_TERMINAL_PROMPT": "0",
+}
 SECONDS_ONLINE = 60.0
 _ENVIRONMENT = {
     "GIT_LITERAL_PATHSPECS": "1",
@@ -58,9 +63,11 @@ class Repo:
         if self.place.untracked:
             outside = folder
         self.is_private = bool(outside)
+        self._location: dict[str, str] = {}
         if outside:
             git_dir = private_git_dir(outside, untracked=self.place.untracked)
-            self._git.update_environment(GIT_DIR=str(git_dir), GIT_WORK_TREE=str(outside))
+            self._location = {"GIT_DIR": str(git_dir), "GIT_WORK_TREE": str(outside)}
+            self._git.update_environment(**self._location)
         found = self.attempt("rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir")
         if found.returncode:
             has_git = any(os.path.lexists(above / ".git") for above in (folder.resolve(), *folder.resolve().parents))
@@ -80,17 +87,14 @@ class Repo:
         """Whether a committed file is also on disk. A private history keeps its decisions to itself."""
         return self.has_work_tree and not (self.is_private and path.startswith(f"{STORE}/"))
 
-    def start(
-        self, *arguments: str, env: Mapping[str, str] | None = None, settings: Sequence[str] | None = None
-    ) -> subprocess.Popen[bytes]:
+    def start(self, *arguments: str, env: Mapping[str, str] | None = None) -> subprocess.Popen[bytes]:
         """Start git at the root, with pipes on all three streams."""
         from git.exc import GitCommandNotFound
 
-        if settings is None:
-            settings = [*_SETTINGS, *(self._hooks_off if any(word in _WRITING for word in arguments[:3]) else ())]
+        settings = [*_SETTINGS, *(self._hooks_off if any(word in _WRITING for word in arguments[:3]) else ())]
         try:
             running = self._git.execute(
-                ["git", "-C", str(self.root), *(word for setting in settings for word in ("-c", setting)), *arguments],
+                self._command(arguments, settings),
                 istream=subprocess.PIPE,
                 as_process=True,
                 env=env,
@@ -101,6 +105,9 @@ class Repo:
         # GitPython's wrapper kills the process when it is collected, so take the process over.
         process, running.proc = running.proc, None
         return cast("subprocess.Popen[bytes]", process)
+
+    def _command(self, arguments: Sequence[str], settings: Sequence[str]) -> list[str]:
+        return ["git", "-C", str(self.root), *(word for setting in settings for word in ("-c", setting)), *arguments]
 
     @cached_property
     def _hooks_off(self) -> list[str]:
@@ -140,9 +147,19 @@ class Repo:
         return known[key]
 
     def run_online(self, *arguments: str, with_hooks: bool = False) -> bytes:
-        """Run a command that may reach a remote. It has no terminal, so it fails where it would ask for a password."""
+        """Run a command that may reach a remote. It has no terminal, so it fails where it would ask for a password.
+
+        It gets the user's environment, since ours and GitPython's would change what a hook or a helper sees.
+        """
         settings = [] if with_hooks else [*_NO_HOOKS, *self._hooks_off]
-        with self.start(*arguments, env=_NO_PROMPTS, settings=settings) as git:
+        with subprocess.Popen(
+            self._command(arguments, settings),
+            env=os.environ | _NO_PROMPTS | self._location,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            start_new_session=True,
+        ) as git:
             try:
                 output, errors = git.communicate(timeout=SECONDS_ONLINE)
             except BaseException as error:
@@ -152,7 +169,8 @@ class Repo:
                     raise GitError(f"git {arguments[0]} had not ended after {SECONDS_ONLINE:.0f} seconds") from error
                 raise
         if git.returncode:
-            said = b"\n".join(line for line in errors.splitlines() if not line.startswith(b"hint:"))
+            lines = (output + errors).splitlines()  # a hook may give its reason on either
+            said = b"\n".join(line for line in lines if not line.startswith(b"hint:"))
             raise GitError(f"git {arguments[0]} failed: {error_text(said)[:400]}")
         return output
 

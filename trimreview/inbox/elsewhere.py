@@ -80,5 +80,5 @@ def unpushed_in(places: Iterable[PlaceReport]) -> list[str]:
 
 
 def _unpushed_warning(upstream: Tracking) -> str:
-    decisions, remote = count(len(upstream.decisions), "decision"), short_name(upstream.upstream)
+    decisions, remote = count(len(upstream.decisions), "decision"), short_name(upstream.destination.copy)
     return f"{short_name(upstream.branch)} has {decisions} not pushed, which agents that use {remote} cannot see yet."

@@ -1,10 +1,11 @@
-"""The keys that fetch, fast-forward and push."""
+"""The keys that fetch, pull and push."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
 
 from textual.widget import AwaitMount
 
+from trimreview.deciding.both_added import keep_both
 from trimreview.errors import GitError, Refused, TrimreviewError
 from trimreview.git import remotes
 from trimreview.git.remotes import Tracking
@@ -53,12 +54,12 @@ def fetch_all(review: ReviewScreen, _: None = None) -> None:
     _run(review, "Fetching", jobs, "No repository here has a remote.")
 
 
-def fast_forward(review: ReviewScreen, places: Tracked) -> None:
+def pull(review: ReviewScreen, places: Tracked) -> None:
     def work(seen: Tracking, session: Session) -> str:
-        remotes.fast_forward(session.repo, seen)
-        return "Fast-forwarded"
+        remotes.pull(session.repo, seen, keep_both)
+        return "Pulled"
 
-    _run(review, "Fast-forwarding", [(place, partial(work, seen)) for place, seen in places])
+    _run(review, "Pulling", [(place, partial(work, seen)) for place, seen in places])
 
 
 def push(review: ReviewScreen, places: Tracked) -> AwaitMount | None:
@@ -101,6 +102,6 @@ def _run(
 
 REMOTES: Keys = (
     Key("fetch", "G", "Fetch every repository", always, fetch_all),
-    Key("fast_forward", "F", "Fast-forward the branches that are behind", behind, fast_forward),
+    Key("fast_forward", "F", "Pull the branches that are behind", behind, pull),
     Key("push", "U", "Push the decisions, and ask first if other commits would go too", unpushed, push),
 )

@@ -15,7 +15,7 @@ from trimreview.git.write.checks import (
     require_ready,
     unwritable,
 )
-from trimreview.git.write.draft import Plan, build
+from trimreview.git.write.draft import SECONDS_FOR_A_PERSON, Plan, build
 from trimreview.git.write.edits import Edit
 from trimreview.git.write.journal import recover, writing
 from trimreview.git.write.locks import index_lock
@@ -38,7 +38,7 @@ __all__ = [
 ]
 
 _TRIES_UNLOCKED, _TRIES_LOCKED = 2, 5
-_SECONDS_FOR_A_PERSON, _SECONDS_FOR_AN_UNLOCKED_KEY = 120.0, 1.0
+_SECONDS_FOR_AN_UNLOCKED_KEY = 1.0
 
 
 def commit_edits(repo: Repo, edits: Sequence[Edit], message: str) -> str:
@@ -65,7 +65,7 @@ def commit_planned(repo: Repo, plan: Plan) -> str:
 def _commit_in_work_tree(repo: Repo, plan: Plan) -> str:
     head = idle_head(repo)
     for _ in range(_TRIES_UNLOCKED):
-        draft = build(repo, plan, head.commit, _SECONDS_FOR_A_PERSON)
+        draft = build(repo, plan, head.commit, SECONDS_FOR_A_PERSON)
         if (head := idle_head(repo)).commit == draft.parent:
             break
 
@@ -84,7 +84,7 @@ def _commit_in_work_tree(repo: Repo, plan: Plan) -> str:
 
 def _commit_on_branch(repo: Repo, plan: Plan) -> str:
     def attempt() -> str:
-        draft = build(repo, plan, free_tip(repo), _SECONDS_FOR_A_PERSON)
+        draft = build(repo, plan, free_tip(repo), SECONDS_FOR_A_PERSON)
         move_branch(repo, draft.parent, draft.commit)
         return draft.commit
 

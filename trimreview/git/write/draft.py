@@ -8,10 +8,13 @@ from dataclasses import dataclass
 
 from trimreview.errors import GitError, Refused, Unreadable
 from trimreview.git.repo import Repo, error_text
+from trimreview.git.trees import tree_of
 from trimreview.git.write import index
 from trimreview.git.write.checks import require_plain, require_writable
 from trimreview.git.write.edits import Edit, one_per_file
 from trimreview.git.write.objects import FileEntries, write_tree
+
+SECONDS_FOR_A_PERSON = 120.0  # to unlock a signing key
 
 Plan = Callable[[str], tuple[Sequence[Edit], str]]  # the parent's id: the edits and the message
 
@@ -43,13 +46,18 @@ def build(repo: Repo, plan: Plan, parent: str, seconds_to_sign: float) -> Draft:
         after[edit.path] = index.store(repo, edit.apply(data), old)
     if all(entry == before.get(path) for path, entry in after.items()):
         raise Refused("There is nothing to commit: the last commit already reads that way.")
-    commit = _commit_tree(repo, write_tree(repo, parent, after), parent, message, seconds_to_sign)
+    commit = commit_tree(repo, write_tree(repo, tree_of(repo, parent), after), [parent], message, seconds_to_sign)
     return Draft(parent, commit, edits, before, after, encodings)
 
 
-def _commit_tree(repo: Repo, tree: str, parent: str, message: str, seconds_to_sign: float) -> str:
+def commit_tree(repo: Repo, tree: str, parents: Sequence[str], message: str, seconds_to_sign: float) -> str:
     signed = repo.setting("config", "--type=bool", "--default=false", "commit.gpgsign").strip() == b"true"
-    command = ("commit-tree", *(["-S"] if signed else []), "-p", parent, tree)
+    command = (
+        "commit-tree",
+        *(["-S"] if signed else []),
+        *(word for parent in parents for word in ("-p", parent)),
+        tree,
+    )
     text = (message.rstrip("\n") + "\n").encode(errors="replace")
     with repo.start(*command, env=index.with_config({"i18n.commitEncoding": "UTF-8"})) as git:
         try:

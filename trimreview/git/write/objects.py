@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from trimreview.errors import GitError
 from trimreview.git.repo import Repo, error_text
-from trimreview.git.trees import TREE, tree_entries, tree_of
+from trimreview.git.trees import TREE, tree_entries
 from trimreview.git.write.locks import scratch_file
 
 REGULAR = "100644"
@@ -49,9 +49,9 @@ def write_object(repo: Repo, kind: str, data: bytes) -> str:
     return name
 
 
-def write_tree(repo: Repo, parent: str, entries: FileEntries) -> str:
-    """The parent's tree with these entries. Nothing that an agent staged can get in."""
-    return _with_entries(repo, tree_of(repo, parent), entries) or write_object(repo, "tree", b"")
+def write_tree(repo: Repo, tree: str, entries: FileEntries) -> str:
+    """A tree with these entries. Nothing that an agent staged can get in."""
+    return _with_entries(repo, tree, entries) or write_object(repo, "tree", b"")
 
 
 def _with_entries(repo: Repo, tree: str | None, entries: FileEntries) -> str | None:
