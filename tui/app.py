@@ -41,7 +41,7 @@ class Palette(CommandPalette):
             event.prevent_default().stop()
 
     def dismiss(self, result: None = None) -> AwaitComplete:
-        return super().dismiss(result) if self.is_active else AwaitComplete.nothing()
+        return super().dismiss(result) if self.is_active else AwaitComplete()
 
 
 class TrimReviewApp(App[None]):
