@@ -2,17 +2,17 @@
 
 import glob
 import os
-from collections import Counter
 from collections.abc import Collection, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 
 from trimreview.checkout.beside import is_for_agents, untracked_files
 from trimreview.checkout.submodule import seats_within, superproject
 from trimreview.config.agent_memory import belongs_to
 from trimreview.config.detection import LOOKED_FOR, detect_seats, left_out
+from trimreview.config.detection.cuts import Edits
 from trimreview.config.loading import CONFIG_NAME, read_config
 from trimreview.config.model import Config, Role, Seat
 from trimreview.config.user import Listed, read_places, read_user_memory, user_config
@@ -87,7 +87,8 @@ def detected_seats(repo: Repo, history: History, also: Collection[str] = ()) -> 
     if seats := _as_a_submodule(repo, history, present):
         return seats
     for commits in (history.ids[:_RECENT_COMMITS], history.ids):
-        if seats := detect_seats({*present, *also}, _edits(history, commits), partial(_text, repo, present)):
+        edits = _edits(history, commits)
+        if seats := detect_seats({*present, *also}, edits.counts, partial(_text, repo, present), edits):
             return seats
     return ()
 
@@ -142,17 +143,21 @@ def _detect(repo: Repo, history: History, failure: type[ConfigError]) -> tuple[S
 
 def files_left_out(repo: Repo, history: History, config: Config, files: Files) -> dict[str, Role]:
     """Those that recent commits treat as part of the record, with the role that each would have."""
-    edits = _edits(history, history.ids[:_LATEST_COMMITS])
-    return left_out(config, {path: edits[path] for path in files}, partial(_text, repo, files))
+    return left_out(config, files, _edits(history, history.ids[:_LATEST_COMMITS]), partial(_text, repo, files))
 
 
-def _edits(history: History, commits: Sequence[str]) -> Counter[str]:
-    return Counter(change.path for commit in commits for change in history.changes(commit))
+def _edits(history: History, commits: Sequence[str]) -> Edits:
+    text = lru_cache(4)(partial(_blob_text, history.repo))  # one change's old side is the next one's new side
+    return Edits([history.changes(commit) for commit in commits], text)
 
 
 def _text(repo: Repo, files: Files, path: str) -> str:
+    return _blob_text(repo, files[path]) if path in files else ""
+
+
+def _blob_text(repo: Repo, blob: str) -> str:
     try:
-        return decode(repo.read(files[path])) if path in files else ""
+        return decode(repo.read(blob))
     except Unreadable:
         return ""
 

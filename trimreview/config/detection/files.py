@@ -25,6 +25,7 @@ class File:
     pattern: str = ""  # a glob that takes in its neighbours too, to list in place of the path
     stands_in: bool = False  # it is the handoff, if its seat has no clearer one
     is_notes: bool = False  # it is rewritten often, and speaks of what is next
+    is_only_cut: bool = False  # nothing speaks for it but that it is cut again and again
     seat: str | None = None
 
     def __post_init__(self) -> None:

@@ -99,7 +99,15 @@ def _seat_names(found: Sequence[File]) -> list[str]:
 def _precedence(file: File) -> tuple[object, ...]:
     """Restores go to the first file of a role, so the plainest one that still exists comes first."""
     is_plain = file.role is Role.HANDOFF or _PLAIN.search(file.stem)
-    return file.seat is None, bool(file.pattern), not file.present, not is_plain, -file.edits, file.path
+    return (
+        file.is_only_cut,
+        file.seat is None,
+        bool(file.pattern),
+        not file.present,
+        not is_plain,
+        -file.edits,
+        file.path,
+    )
 
 
 def _listed(file: File) -> str:
