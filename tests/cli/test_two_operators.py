@@ -1,13 +1,15 @@
 """Two clones each write to one task list before pulling."""
 
 import re
+import subprocess
+import sys
 from contextlib import closing
 
 import pytest
 
 from tests.support.commands import OTHER_PROMISE, PROMISE, Operator, drop
 from tests.support.places import with_remote
-from trimreview.deciding.both_added import keep_both
+from trimreview.deciding.keep_both import keep_both
 from trimreview.errors import Refused
 from trimreview.git import remotes
 from trimreview.git.branches import Branches
@@ -86,3 +88,8 @@ def test_one_item_restored_with_two_owners_is_a_conflict(work):
     other.git("push", "-q")
     Operator(work).restore(PROMISE, "--owner", "billing")
     assert "Both sides changed TASKS.md" in refused_pull(work)
+
+
+def test_the_module_that_the_old_driver_runs_must_fail():
+    """Git would take its silent success for a clean merge, and drop the other side's lines."""
+    assert subprocess.run([sys.executable, "-m", "trimreview.deciding.both_added"], capture_output=True).returncode
