@@ -11,16 +11,14 @@ import pytest
 
 from tests.support.app_driver import open_app
 from tests.support.commands import LESSON, OTHER_PROMISE, PROMISE, RECORD, drop, subjects
-from trimreview.tui.keys import BY_NAME, keys_of
-
-_LEAVING = ("quit", "suspend", "editor")
+from trimreview.tui.commands import BY_NAME
 
 
 @pytest.mark.parametrize("keys", [["enter"] * 2, ["enter"] * 4, ["enter", "escape"]], ids=" ".join)
 async def test_a_doubled_key_in_the_palette_runs_its_command_once(work, keys):
     trim = drop(work, PROMISE, OTHER_PROMISE, beside=RECORD)
     async with open_app(work.root) as screen:
-        await screen.press("ctrl+p", *BY_NAME["stale"].tooltip[:14])
+        await screen.press("ctrl+p", *BY_NAME["stale"].meaning[:14])
         await screen.until(lambda: screen.text.count("Key: ") == 1)
         await screen.burst(keys)
         await screen.idle()
@@ -31,8 +29,8 @@ async def test_a_doubled_key_in_the_palette_runs_its_command_once(work, keys):
 @pytest.mark.parametrize("seed", range(3))
 async def test_random_keys_never_end_it(work, seed):
     drop(work, PROMISE, OTHER_PROMISE, LESSON, beside=RECORD)
-    staying = [name for name, binding in BY_NAME.items() if not any(word in binding.action for word in _LEAVING)]
-    keys = [key for name in staying for key in keys_of(name)] + ["enter", "escape", "ctrl+p"] * 8
+    keys = [key for name, own in BY_NAME.items() if name != "quit" for key in own.default.split(",")]
+    keys += ["enter", "escape", "ctrl+p"] * 8
     chance = random.Random(seed)
     async with open_app(work.root, size=(80, 24)) as screen:
         for _ in range(20):

@@ -7,7 +7,7 @@ from trimreview.checkout.checkout import Checkout
 from trimreview.checkout.load import named_config
 from trimreview.config.loading import CONFIG_NAME
 from trimreview.config.model import Role
-from trimreview.config.writing import format_config, with_file
+from trimreview.config.writing import format_config, with_archive, with_file
 from trimreview.errors import Refused
 from trimreview.git.write.commit import Edit, edit_work_tree
 from trimreview.guard.hosts import HOOK_FILES, with_hooks

@@ -5,7 +5,7 @@ from functools import partial
 
 from textual.widget import AwaitMount
 
-from trimreview.deciding.both_added import keep_both
+from trimreview.deciding.keep_both import keep_both
 from trimreview.errors import GitError, Refused, TrimreviewError
 from trimreview.git import remotes
 from trimreview.git.remotes import Tracking
