@@ -97,7 +97,7 @@ def _as_a_submodule(repo: Repo, history: History, present: Files) -> tuple[Seat,
     """What the config around it lists or, with none, what its files are by their paths from there."""
     if not (outer := superproject(repo)):
         return ()
-    prefix, edits = f"{repo.root.relative_to(outer).as_posix()}/", _edits(history, history.ids[:_RECENT_COMMITS])
+    prefix, edits = f"{repo.root.relative_to(outer).as_posix()}/", _edits(history, history.ids[:_RECENT_COMMITS]).counts
     paths, file = {*present, *edits}, outer / CONFIG_NAME
     if file.is_file() and (seats := seats_within(read_config(file, outer, trusted=False), prefix, paths)):
         return seats
