@@ -9,6 +9,7 @@ from trimreview.cli import run
 from trimreview.config.detection import detect_seats
 from trimreview.config.model import Config
 from trimreview.config.writing import with_archive
+from trimreview.session.setup import add_to_config
 
 
 def detected(*paths, rewritten=(), deleted=()):
@@ -246,7 +247,7 @@ def test_a_likely_file_that_is_left_out_is_named_and_can_be_added(work, config):
     rewrite(work, "docs/ledger.md")
     assert "Not searched, but likely part of the record: docs/ledger.md." in Operator(work).do("scan")
     with open_review(work.root) as review:
-        review.session.add_to_config(*review.scan().left_out.popitem())
+        add_to_config(review.session.checkout, *review.scan().left_out.popitem())
         scan = review.scan()
     assert (scan.searched["main"]["handoff"], scan.left_out) == (["HANDOFF.md", "docs/ledger.md"], {})
     assert (work.root / ".trimreview.toml").read_text().startswith((config or "version").partition("\n")[0])
