@@ -14,7 +14,7 @@ from tests.support.nights import Nights, play
 def main(steps: int = 10_000, first_seed: int = 0) -> int:
     failures = 0
     with tempfile.TemporaryDirectory() as home:
-        os.environ |= {"HOME": home, "TRIMREVIEW_CACHE": home}
+        os.environ |= {"HOME": home, "TRIMREVIEW_CACHE": home, "XDG_STATE_HOME": home}
         for number in count(first_seed):
             if Nights.steps["steps"] >= steps:
                 break

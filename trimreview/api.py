@@ -87,7 +87,7 @@ class Review:
         seat: str | None = None,
         ref: str | None = None,
     ) -> Scan:
-        """Judge the trims in a range: by default, those that wait for a sign-off. Writes nothing."""
+        """Judge the trims in a range: by default, those that wait for a sign-off. The repository is not changed."""
         scope, self._scanned_ref = Scope(since, all, tuple(commits), seat), ref or self._ref
         session = self._open(ref) if ref else self.session
         report = with_warnings_of_elsewhere(session, self.report(scope, session), seat)
@@ -168,6 +168,10 @@ class Review:
         report = session.final_report(scope, self.progress)
         self._shown = scope, report
         return report
+
+    def mark_seen(self, outcome: "Outcome") -> None:
+        """For trimreview's own commands."""
+        self._open(self._decided_on, to_write=True).mark_seen([outcome.decision])
 
     def _open(self, ref: str | None, *, to_write: bool = False) -> Session:
         if ref == UNTRACKED:

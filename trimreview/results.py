@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from trimreview.config.model import Role
 from trimreview.model.card import Card, Waiting
+from trimreview.model.decision import Decision
 from trimreview.model.finding import Finding, FindingRef, Status
 from trimreview.model.notes import note_on
 from trimreview.model.report import Report, Reviewed
@@ -113,6 +114,11 @@ class DecidedElsewhere:
     by: str
     time: str
     what: str
+    agent: str = ""  # the tool in whose shell it was made
+
+    @classmethod
+    def of(cls, decision: Decision) -> "DecidedElsewhere":
+        return cls(decision.name, decision.action, decision.by, decision.time, decision.what, decision.agent)
 
 
 @dataclass(frozen=True)
@@ -151,7 +157,7 @@ class Scan:
 def as_scan(report: Report, ids: Mapping[FindingRef, str], overview: Overview) -> Scan:
     trims = tuple(_trim(reviewed, ids) for reviewed in report.trims)
     asked = report.opinions
-    others = tuple(DecidedElsewhere(d.name, d.action, d.by, d.time, d.what) for d in overview.decided_elsewhere)
+    others = tuple(map(DecidedElsewhere.of, overview.decided_elsewhere))
     totals = OpinionTotals(asked.answered, asked.pending, asked.failed) if asked else None
     folder, ref = str(overview.identity.folder), overview.identity.ref
     scan = Scan(

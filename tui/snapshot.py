@@ -24,7 +24,6 @@ class Snapshot(PlaceReport):
     cap_usage: tuple[CapUsage, ...] = ()
     left_out: Mapping[str, Role] = field(default_factory=dict)  # files that look like part of the record
     memory_on_offer: Sequence[tuple[Listed, str]] = ()
-    decided_elsewhere: Sequence[Decision] = ()
     obstacle: str | None = None  # why nothing can be decided
     repairs: tuple[str, ...] = ()
     failure: str | None = None  # why the last look did not finish

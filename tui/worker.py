@@ -16,6 +16,7 @@ from trimreview.inbox.places import memory_on_offer, place_problem, require_pres
 from trimreview.inbox.survey import Sides, Survey, survey
 from trimreview.model.report import Report
 from trimreview.review.scope import Scope
+from trimreview.review.seen import needing_attention
 from trimreview.review.uncommitted import uncommitted_gaps
 from trimreview.session import Session
 from trimreview.tui.snapshot import Snapshot
@@ -144,7 +145,7 @@ class PlaceWorker:
                 session = self._open()
                 session.refresh()
                 sides = self._look_at_the_branches(session)
-                wanted = (session.head, session.config, scope, self._done, session.opinions_version)
+                wanted = (session.head, session.config, scope, self._done, session.opinions_version, set(sides))
                 if is_new := self._scanned != wanted:
                     self._scan(session, scope)
                     self._scanned = wanted
@@ -189,6 +190,7 @@ class PlaceWorker:
         self._last_update = time.monotonic()
         due = 0.0  # the list comes at once, since the first verdict waits for the whole record to be indexed
         others = session.decided_elsewhere()
+        attention = needing_attention(session.repo, others)
         for report in session.scan(scope, self.progress, is_due):
             if not report.unjudged or self.snapshot.scope != scope or self._is_further(report):
                 self.activity = self.activity if report.unjudged else Activity()
@@ -199,6 +201,7 @@ class PlaceWorker:
                     jobs_done=self._done,
                     cap_usage=self.snapshot.cap_usage if report.unjudged else tuple(session.cap_usage()),
                     decided_elsewhere=others,
+                    needing_attention=attention,
                     failure=None,
                     unfetched=self.unfetched,
                 )

@@ -33,7 +33,7 @@ def test_a_branch_that_is_not_checked_out_takes_every_decision_and_no_file_chang
     operator.do("stale", ids[OTHER_PROMISE], "--ref", "side")
     operator.do("undo", "--ref", "side")
     assert PROMISE in work.git("show", "side:TASKS.md") and open_by_ref(operator) == {"main": 0, "side": 1}
-    operator.do("signoff", "--force", "--ref", "side")
+    operator.type("signoff", "--force", "--ref", "side")
     assert open_by_ref(operator) == {"main": 0}
     assert (work.git("rev-parse", "main"), (work.root / ".git" / "index").read_bytes()) == (main, index)
     assert not (work.root / ".trimreview").exists() and PROMISE not in work.read("TASKS.md")

@@ -170,8 +170,8 @@ def test_a_changed_config_does_not_reuse_results(work, cache, changed):
     drop(work, LESSON, beside={"RULES.md": f"- {LESSON}\n"})
     fates = []
     for config in (SEAT, changed, SEAT):
-        work.write({".trimreview.toml": config})
-        fates += [item["fate"] for item in Operator(work).items("migration")]
+        (own := work.root.parent / "own.toml").write_text(config)
+        fates += [item["fate"] for item in Operator(work, "--config", str(own)).items("migration")]
     assert fates[0] == fates[2] == "elsewhere" != fates[1]
 
 

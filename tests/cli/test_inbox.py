@@ -28,7 +28,7 @@ def test_it_reports_every_listed_place(work, other):
         (str(other.root), "refs/heads/main", 0, 0, 0, []),
     ]
     assert (report["version"], report["problems"], operator.run("inbox").status) == (1, [], 1)
-    operator.do("signoff", "--force")
+    operator.type("signoff", "--force")
     assert "Nothing to review in 2 places." in operator.do("inbox")
 
 

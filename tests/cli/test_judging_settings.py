@@ -28,10 +28,14 @@ GRADED = [
 ]
 
 
+def configured(work, settings):
+    work.write({"../own.toml": f"{SEAT}[judging]\n{settings}\n"})
+    return Operator(work, "--config", str(work.root / "../own.toml"))
+
+
 def judged(work, words, settings=""):
     """The one item with these words, under a config with this `[judging]` table."""
-    work.write({".trimreview.toml": f"{SEAT}[judging]\n{settings}\n"})
-    (item,) = Operator(work).items(words)
+    (item,) = configured(work, settings).items(words)
     return item
 
 
@@ -46,8 +50,8 @@ def test_each_step_of_sensitivity_flags_more(work):
         drop(work, note)
     flagged = []
     for level in ("low", "normal", "high"):
-        work.write({".trimreview.toml": f'[judging]\nsensitivity = "{level}"\n'})
-        flagged.append({item["text"][2:] for item in Operator(work).items("", "--all") if item["flagged"]})
+        items = configured(work, f'sensitivity = "{level}"').items("", "--all")
+        flagged.append({item["text"][2:] for item in items if item["flagged"]})
     low, normal, high = flagged
     assert {PROMISE} <= low < normal < high
     assert GRADED[0] not in high

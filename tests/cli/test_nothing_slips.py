@@ -1,5 +1,8 @@
 """An item stays in the default review until a live file holds it or the operator has decided it."""
 
+import json
+import shutil
+
 import pytest
 
 from tests.support.commands import LESSON, OTHER_PROMISE, PROMISE, Operator, drop, handoff
@@ -221,3 +224,54 @@ def test_a_promise_cut_from_a_very_long_paragraph_is_flagged(work):
     work.commit({"HANDOFF.md": handoff(f"{filler} {PROMISE}")})
     work.commit({"HANDOFF.md": handoff(filler)})
     assert len(open_flags(work)) == 1
+
+
+def as_release_two_wrote_it(work):
+    (file,) = work.root.glob(".trimreview/decisions/*signoff*")
+    file.write_text(json.dumps(json.loads(file.read_text()) | {"version": 1, "watched": []}))
+    work.git("commit", "-qa", "--amend", "--no-edit")
+
+
+@pytest.mark.parametrize("is_old", [False, True])
+@pytest.mark.parametrize("command", ["restore", "stale", "later"])
+def test_a_sign_off_does_not_outlive_a_decision_that_a_rebase_drops(work, own_home, command, is_old):
+    drop(work, PROMISE, beside=TASKS)
+    operator = Operator(work)
+    operator.do(command, operator.id(PROMISE))
+    operator.do("signoff")
+    if is_old:
+        as_release_two_wrote_it(work)
+    work.git("rebase", "-q", "--onto", "HEAD~2", "HEAD~")
+    shutil.rmtree(own_home / ".local")  # so that only the repository can tell
+    assert len(open_flags(work)) == len(open_flags(work, "--all")) == 1
+
+
+@pytest.mark.parametrize("edit", NARROWER)
+@pytest.mark.parametrize("is_committed", [False, True])
+def test_a_first_config_that_nobody_accepted_hides_nothing(work, edit, is_committed):
+    work.commit({"HANDOFF.md": handoff(PROMISE), **TASKS})
+    config = {".trimreview.toml": NARROWER[edit]}
+    if is_committed:
+        work.commit(config)
+    work.commit({"HANDOFF.md": handoff()})
+    work.write(config)
+    assert (len(open_flags(work)), "narrowed the config" in Operator(work).scan()["warnings"][0]) == (1, True)
+
+
+def test_the_config_that_init_writes_needs_no_accepting(work):
+    work.commit({"HANDOFF.md": handoff(), **TASKS})
+    operator = Operator(work)
+    operator.do("init")
+    assert operator.scan()["warnings"] == []
+    work.commit({})
+    assert "Nothing to review" in operator.do("scan")
+
+
+def test_a_first_config_stays_accepted_by_a_sign_off_of_an_earlier_release(work):
+    work.commit({"HANDOFF.md": handoff(PROMISE)})
+    work.commit({".trimreview.toml": NARROWER["a section is ignored"]})
+    Operator(work).do("signoff")
+    (file,) = work.root.glob(".trimreview/decisions/*")
+    file.write_text(json.dumps(json.loads(file.read_text()) | {"accepted": []}))
+    as_release_two_wrote_it(work)
+    assert Operator(work).scan()["warnings"] == []

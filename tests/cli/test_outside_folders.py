@@ -40,7 +40,7 @@ def test_its_trims_are_restored_and_undone_and_it_gains_no_file(tmp_path):
     assert operator.statuses() == ["restored"]
     operator.do("undo")
     assert (contents(folder), operator.statuses()) == (before, ["open"])
-    operator.do("signoff", "--force")
+    operator.type("signoff", "--force")
     assert operator.run("init").status == 2 and contents(folder) == before
     assert operator.run("inbox").status == 0
 

@@ -4,6 +4,7 @@ import io
 import json
 from contextlib import redirect_stderr, redirect_stdout
 from typing import NamedTuple
+from unittest.mock import patch
 
 from tests.support.workspace import Workspace
 from trimreview.cli import run
@@ -50,6 +51,11 @@ class Operator:
         ran = self.run(*arguments)
         assert ran.status == 0, ran.err
         return ran.out
+
+    def type(self, *arguments: str) -> str:
+        """The same, at a terminal."""
+        with patch("trimreview.cli.deciding.has_terminal", return_value=True):
+            return self.do(*arguments)
 
     def refused(self, *arguments: str) -> str:
         """Run a command that must change nothing, and return the reason."""

@@ -7,6 +7,7 @@ import tempfile
 from collections import Counter
 from contextlib import suppress
 from pathlib import Path
+from unittest.mock import patch
 
 from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis import strategies as st
@@ -29,6 +30,11 @@ def promise(number: int) -> str:
     return f"- Promised Z{mark}x the q{mark}x v{mark}x w{mark}x by Friday.\n"
 
 
+def a_first_review_of_nothing():
+    """As if enough hours and trims had passed to take the first review's window past every commit."""
+    return patch.multiple("trimreview.review.scope", FIRST_REVIEW_TRIMS=0, _DAY=-3600)
+
+
 class Nights(RuleBasedStateMachine):
     steps: Counter[str] = Counter()  # noqa: RUF012 - of all runs together
 
@@ -37,6 +43,7 @@ class Nights(RuleBasedStateMachine):
         self.work = Workspace.create(Path(tempfile.mkdtemp()) / "work")
         self.written, self.handoff = 0, LIVE[0]
         self.names_in: dict[str, set[str]] = {}  # by commit
+        self.raised: set[str] = set()  # flagged once, and neither decided nor put back since
         self.work.commit({".trimreview.toml": CONFIG.format(self.handoff), self.handoff: EMPTY, "TASKS.md": EMPTY})
         for choice in range(3):
             self.write(choice)
@@ -140,9 +147,58 @@ class Nights(RuleBasedStateMachine):
         if not self.succeeds("revert", "--no-edit", "-m", "1", f"HEAD~{back}"):
             self.succeeds("revert", "--abort")
 
+    @rule(choice=choices, merges=st.booleans())
+    def delete_a_reviewed_branch(self, choice, merges):
+        self.work.git("checkout", "-q", "-B", "side")
+        self.write(choice)
+        self.cut(choice // 3)
+        self.open_names()
+        self.work.git("checkout", "-q", "main")
+        if merges:
+            self.work.git("merge", "--squash", "side")
+            self.work.commit({})
+        self.work.git("branch", "-D", "side")
+        self.work.git("reflog", "expire", "--expire=now", "--all")
+        self.work.git("prune")
+
+    @rule(choice=choices)
+    def drop_a_decision(self, choice):
+        if ours := self.work.git(
+            "rev-list", "--first-parent", "--min-parents=1", "--grep=^trimreview: ", "HEAD"
+        ).split():
+            dropped = ours[choice % len(ours)]
+            if not self.succeeds("rebase", "--onto", f"{dropped}~", dropped):
+                self.succeeds("rebase", "--abort")
+
+    @precondition(lambda self: self.depth() > 2)
+    @rule(count=st.integers(1, 2))
+    def force_push(self, count):
+        self.work.git("reset", "-q", "--hard", f"HEAD~{count}")
+
+    @rule()
+    def make_the_history_anew(self):
+        shutil.rmtree(self.work.root / ".git")
+        self.work.init()
+        self.work.commit({})
+
+    @rule(choice=choices)
+    def cut_under_an_untracked_config(self, choice):
+        config = self.text(".trimreview.toml")
+        self.work.write({".trimreview.toml": None} if config else {})
+        self.cut(choice)
+        self.work.write({".trimreview.toml": config.removesuffix(IGNORING) + IGNORING})
+        self.every_promise_is_held_decided_or_open()
+        self.work.commit({".trimreview.toml": config})
+
+    @rule()
+    def let_time_pass(self):
+        flagged = self.open_names()
+        with a_first_review_of_nothing():
+            assert self.open_names() == flagged
+
     # The operator
 
-    @rule(choice=choices, action=st.sampled_from(["restore", "restore", "stale", "close"]))
+    @rule(choice=choices, action=st.sampled_from(["restore", "restore", "stale", "close", "later"]))
     def decide(self, choice, action):
         with open_review(self.work.root) as review, suppress(Refused):
             if flags := review.scan().open_flags:
@@ -171,16 +227,26 @@ class Nights(RuleBasedStateMachine):
                 )
                 self.names_in[commit] = set(NAME.findall(found.stdout.decode()))
         held = NAME.findall("".join(map(self.text, (*LIVE, "ARCHIVE.md", "docs/scratch.md"))))
-        if not (missing := set().union(*map(self.names_in.get, commits)).difference(held)):
+        self.raised -= set(NAME.findall("".join(map(self.text, LIVE))))
+        if not (missing := self.raised.union(*map(self.names_in.get, commits)).difference(held)):
             return
+        seen = self.open_names()
         with open_review(self.work.root) as review:
-            seen = [flag.text for flag in review.scan().open_flags]
             items = (item for trim in review.scan(all=True).trims for item in trim.items)
-            seen += [item.text for item in items if item.status in ("stale", "closed", "waived")]
+            decided = set(
+                NAME.findall("".join(i.text for i in items if i.status in ("stale", "closed", "waived", "later")))
+            )
+        self.raised -= decided
         self.steps["promises accounted for"] += len(missing)
-        assert not missing.difference(NAME.findall("".join(seen))), self.work.git(
+        assert not missing - seen - decided, self.work.git(
             "log", "--graph", "-p", "-U0", "-m", "--format=%h %s", "--", "*.md", "*.toml"
         )
+
+    def open_names(self):
+        with open_review(self.work.root) as review:
+            names = set(NAME.findall("".join(flag.text for flag in review.scan().open_flags)))
+        self.raised |= names
+        return names
 
 
 def play(number: int, repositories: int = 5) -> None:

@@ -14,9 +14,11 @@ class Workspace:
     @classmethod
     def create(cls, root: Path, *init_options: str):
         root.mkdir(parents=True)
-        work = cls(root)
-        work.git("init", "-q", "-b", "main", *init_options)
-        return work._with_identity()
+        return cls(root).init(*init_options)
+
+    def init(self, *options: str):
+        self.git("init", "-q", "-b", "main", *options)
+        return self._with_identity()
 
     def clone(self, root: Path, *options: str):
         self.git("clone", "-q", *options, self.root.as_uri(), str(root))

@@ -196,3 +196,17 @@ async def test_a_hit_of_the_search_is_pinned(work):
         await screen.sees("1 passage")
         await screen.press("asterisk")
     assert work.git("log", "-1", "--format=%s") == "trimreview: Pin the item at HANDOFF.md:3"
+
+
+async def test_a_flag_stays_on_screen_when_its_branch_is_deleted_and_can_be_restored(work):
+    begin(work)
+    work.git("switch", "-qc", "side")
+    drop(work, PROMISE)
+    work.git("switch", "-q", "main")
+    async with open_app(work.root) as screen:
+        await screen.until(lambda: screen.item == PROMISE)
+        work.git("branch", "-D", "side")
+        await screen.until(lambda: not screen.state.snapshot.has_several and screen.item == PROMISE)
+        assert "An earlier review flagged it" in screen.text
+        await screen.press("r")
+    assert PROMISE in work.read("TASKS.md")

@@ -58,6 +58,8 @@ class Opinions:
         self._add_up()
 
     def on(self, finding: Finding) -> Opinion | None:
+        if finding.trim.is_gone:
+            return None
         self._read_back_to(finding.trim.commit.id)
         return self._so_far.on(finding, self._checkout.reader) if self._so_far.opinions else None
 
@@ -128,7 +130,8 @@ class Opinions:
         has_news = is_further and tries[checkout.history.head or ""] == 0 and any(map(self._writes_notes, new))
         if not (unread or has_news):
             return []
-        cards = [flag for flag in report.open_flags if flag.alarm is Alarm.MODEL] if is_further else []
+        flags = (flag for flag in report.open_flags if not flag.trim.is_gone)
+        cards = [flag for flag in flags if flag.alarm is Alarm.MODEL] if is_further else []
         attempt = self._attempt(map(ref_of, unread), is_look_up=False)
         requests = night_requests(
             checkout, unread, self.asker.settings.size, attempt=attempt, since=since if is_further else "", cards=cards
@@ -208,7 +211,7 @@ class Opinions:
 def _undecided(trims: Sequence[Reviewed]) -> Iterator[Finding]:
     """Those on which an opinion could change anything."""
     for reviewed in trims:
-        if not reviewed.came_back:
+        if not (reviewed.came_back or reviewed.trim.is_gone):
             yield from (f for f in reviewed.findings or () if not (isinstance(f.answer, Decided) or f.facts.pinned))
 
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+import time
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
@@ -11,10 +12,9 @@ from trimreview.config.loading import CONFIG_NAME, read_config
 from trimreview.config.model import Config, Role
 from trimreview.config.narrowing import Narrowing, judged_less, wider
 from trimreview.errors import ConfigError, Unreadable
-from trimreview.formats import is_prose_file
 from trimreview.git.history import History
 from trimreview.git.repo import Repo
-from trimreview.git.trees import paths_in
+from trimreview.git.trees import paths_in, read_work_file
 from trimreview.ledger.ledger import Ledger
 from trimreview.model.decision import Decision
 from trimreview.record.items import digest
@@ -22,7 +22,8 @@ from trimreview.wording import first_few
 
 _BLOB = re.compile(r"[0-9a-f]{40,64}")
 _MOST_CHANGES = 50
-_FIRST_REVIEW = 200  # commits: with no sign-off, an older change counts as the way things were set up
+# With no sign-off, a change that is older than both counts as the way things were set up.
+_SET_UP_COMMITS, _SET_UP_SECONDS = 200, 30 * 24 * 3600
 
 
 class _Change(NamedTuple):
@@ -38,15 +39,18 @@ def with_unaccepted_narrowings_undone(repo: Repo, history: History, ledger: Ledg
     former: dict[str, tuple[str, Role]] = {}
     judging = config.judging
     for change in (*_changes(repo, history), *_since_the_sign_off(history, ledger)):
-        name = digest(f"{change.old} {change.new}") if change.commit else ""
-        if not change.old and _is_first_set_up(change, history, ledger):
+        name = _name(repo, change)
+        is_settled = _is_accepted(change, name, history, ledger)
+        if is_settled and not change.old:
             continue
         old = _version(repo, history, change.old, config)
         new = _version(repo, history, change.new, config) if change.commit else config
         if not (old and new) or (old.seats, old.judging) == (new.seats, new.judging):
             continue
-        watched = [path for path in paths_in(repo, change.parent) if old.is_live(path)]
-        is_settled = _is_accepted(change, name, history, ledger)
+        paths = paths_in(repo, change.parent)
+        watched = [path for path in paths if old.is_live(path)]
+        if change.commit and not (change.old or watched or any(map(new.is_live, paths))):
+            continue  # a first config that is as old as the record
         for path in watched:
             listing = old.listing(path)
             if listing and not config.is_live(path) and not (is_settled and os.path.lexists(repo.root / path)):
@@ -91,21 +95,27 @@ def _version(repo: Repo, history: History, blob: str | None, today: Config) -> C
     return replace(config, seats=config.seats or (detected_seats(repo, history) if today.source else today.seats))
 
 
-def _is_first_set_up(change: _Change, history: History, ledger: Ledger) -> bool:
-    """A first config is taken as the operator's own, unless it comes with an edit of notes or after a sign-off."""
+def _name(repo: Repo, change: _Change) -> str:
+    """An edit must be committed before it can be accepted, except in a folder outside git."""
     if change.commit:
-        edited = [own.path for own in history.changes(change.commit) if own.old]
-        return not (any(map(is_prose_file, edited)) or any(_came_before(s, change, history) for s in ledger.signoffs))
-    staged = os.fsdecode(history.repo.run("diff-index", "--cached", "--name-only", "-z", "HEAD", "--")).split("\0")
-    return CONFIG_NAME not in staged or not any(map(is_prose_file, staged))
+        return digest(f"{change.old} {change.new}")
+    return digest(repr(read_work_file(repo, CONFIG_NAME))) if repo.is_private else ""
 
 
 def _is_accepted(change: _Change, name: str, history: History, ledger: Ledger) -> bool:
     """By a later sign-off that names it."""
-    if not change.commit or not ledger.signoffs:
-        return bool(change.commit) and history.age[change.commit] >= _FIRST_REVIEW
+    if not change.commit:
+        return any(name in signoff.accepted for signoff in ledger.signoffs)
     made = history.times[change.commit]
-    accepting = (s for s in ledger.signoffs if name in s.accepted or made <= s.accepted_until)
+    if not ledger.signoffs:
+        return history.age[change.commit] >= _SET_UP_COMMITS and made < time.time() - _SET_UP_SECONDS
+    accepting = (
+        signoff
+        for signoff in ledger.signoffs
+        if name in signoff.accepted
+        or made <= signoff.accepted_until
+        or (signoff.accepts_first_config and not change.old and made <= signoff.seconds)
+    )
     return any(not _came_before(signoff, change, history) for signoff in accepting)
 
 

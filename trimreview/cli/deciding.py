@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from trimreview.cli.output import say
-from trimreview.cli.root import ATTENTION, Invocation, range_options, ref_option, root
+from trimreview.cli.root import ATTENTION, Invocation, has_terminal, range_options, ref_option, root
 from trimreview.errors import NeedsConsent, NothingToSignOff
 
 if TYPE_CHECKING:
@@ -22,11 +22,18 @@ def _say(outcome: "Outcome") -> None:
         say(f"{outcome.cap_use}.")
 
 
+def _mark_seen_if_typed(review: "Review", outcome: "Outcome") -> None:
+    """What the operator types at a terminal is no news to them."""
+    if has_terminal() and not outcome.decision.agent:
+        review.mark_seen(outcome)
+
+
 def _on_a_review(decide: Callable[..., "Outcome"]) -> Callable[..., None]:
     @wraps(decide)
     def command(invocation: Invocation, /, ref: str | None, **arguments: Any) -> None:
         with invocation.review(ref) as review:
             outcome = decide(review, **arguments)
+            _mark_seen_if_typed(review, outcome)
         _say(outcome)
 
     return ref_option(click.pass_obj(command))
@@ -122,6 +129,7 @@ def signoff(
             for warning in (*report.narrowings, *of_the_model):
                 say(str(warning), err=True)
             outcome = review.sign_off(force=force)
+            _mark_seen_if_typed(review, outcome)
             unseen = unpushed_warnings(survey(review.session.checkout, is_side=True))
     except NothingToSignOff:
         say("Nothing to sign off.")

@@ -133,4 +133,6 @@ def print_inbox(invocation: Invocation, places: "list[Place]", form: str, *, fet
         say(reports.as_markdown(found))
     else:
         say_lines(reports.as_text(found))
-    return exit_status(bool(found.problems), bool(found.open_flags or found.report.uncommitted_flags))
+    return exit_status(
+        bool(found.problems), bool(found.open_flags or found.report.uncommitted_flags or found.to_be_seen)
+    )

@@ -40,7 +40,7 @@ def scan(
     top: int | None,
     form: str,
 ) -> int:
-    """Report what the trims dropped. Writes nothing."""
+    """Report what the trims dropped. The repository is not changed."""
     try:
         return print_scan(invocation, invocation.scope(since, everything, seat, commits), form, ref, top)
     except TrimreviewError as error:

@@ -21,6 +21,8 @@ from trimreview.ledger.files import as_json
 from trimreview.ledger.ledger import Ledger, read_ledger
 from trimreview.model.decision import SETTLING, Action, Decision, FileEdit, SignedTrim, Target, Wording
 from trimreview.model.finding import DECIDED, Finding, PartOf
+from trimreview.review.raised import note_decision
+from trimreview.review.seen import agent_shell
 from trimreview.wording import count
 
 
@@ -54,6 +56,7 @@ def commit_decision(
     now, documents = datetime.now(UTC), checkout.documents
     name = f"{now:%Y%m%d-%H%M%S}-{decision.action}-{token_hex(4)}"
     decision = replace(decision, name=name, time=now.isoformat(timespec="seconds"), by=identity(checkout.repo))
+    decision = replace(decision, agent=agent_shell())
 
     def plan(head: str) -> tuple[Sequence[Edit], str]:
         files = documents.files(head)
@@ -72,6 +75,7 @@ def commit_decision(
         return [*edits, Edit(decision.path, lambda _: stored)], _message(summary, decision)
 
     commit = commit_planned(checkout.repo, plan)
+    note_decision(checkout, decision, [*decision.items, *_repeats(decision, findings, ())])
     return Outcome(commit, summary, decision)
 
 

@@ -247,7 +247,8 @@ class _Planner:
 
     @cached_property
     def _task(self) -> Task:
-        first = origin(self.checkout, self.trim.parent, self.trim.path, self.item)
+        trim = self.trim
+        first = trim.commit if trim.is_gone else origin(self.checkout, trim.parent, trim.path, self.item)
         source = restored.source(first.id, local_time(first.authored, "%Y-%m-%d"))
         return Task.of(self._words, self.owner, self.seat.name, source)
 

@@ -41,10 +41,11 @@ def sign_off(checkout: Checkout, shown: Report, today: Report, *, force: bool = 
     if report.unread and not force:
         raise NeedsConsent(f"{next(iter(report.unread))} A forced sign-off records it as waived.")
     narrowings = [narrowing.name for narrowing in report.narrowings if narrowing.name and narrowing in shown.narrowings]
+    # Each restates where the reviews began, since a rebase may drop the first.
     decision = Decision(
         Action.SIGNOFF,
         trims=tuple(signature(reviewed.trim) for reviewed in trims),
-        began=shown.began,
+        began=shown.began or min(checkout.ledger.starts, key=lambda start: start.time, default=None),
         watched=tuple(filter(None, map(watch_for, report.findings()))),
         config=checkout.repo.blob_at(checkout.history.head or "HEAD", CONFIG_NAME) or "none",
         accepted=tuple(narrowings),

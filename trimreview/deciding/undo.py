@@ -14,6 +14,7 @@ from trimreview.git.trees import Files
 from trimreview.git.write.commit import Edit, identity
 from trimreview.model.decision import Action, Decision, FileEdit, Target
 from trimreview.record.items import Shape
+from trimreview.review.raised import reopens_by_itself
 
 _UNDOING = {
     Action.RESTORE: "Undo restoring {}",
@@ -50,6 +51,7 @@ def undo(checkout: Checkout, undone: Decision) -> Outcome:
     summary = _UNDOING[undone.action].format(kinds)
     # A restore that was squashed with its trim has left no flag to reopen, so taking it back must raise one.
     is_trim = bool(edits) and any(_was_squashed(checkout, target, before) for target in undone.items)
+    is_trim = is_trim and not reopens_by_itself(checkout, undone)
     decision = Decision(Action.UNDO, undoes=undone.name)
     outcome = commit_decision(checkout, decision, summary, [] if stuck else edits, is_trim=is_trim)
     left = f"The text was left in {', '.join(stuck)}, where it has been edited since" if stuck else ""

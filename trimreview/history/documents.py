@@ -1,6 +1,6 @@
 """The record as each commit left it."""
 
-from collections.abc import Iterator, Set
+from collections.abc import Iterator, Mapping, Set
 from contextlib import contextmanager
 from threading import Lock
 
@@ -27,7 +27,7 @@ class Documents:
         self.unreadable: dict[str, set[str]] = {}  # the blobs behind them
         self.waived: Set[str] = frozenset()  # blobs that a sign-off has let pass
         self._trees = Trees(repo, self.wants)
-        self._uncommitted: dict[str, bytes] = {}
+        self._held: dict[str, bytes] = {}
         self.document = cached(LRUCache(_ROOM, lambda document: len(document.text) + _LEAST), lock=Lock())(
             self._document
         )
@@ -43,11 +43,15 @@ class Documents:
     def hold(self, content: bytes) -> str:
         """Give content that git does not have an id, so that it can be read like a blob."""
         name = f"uncommitted-{blob_id(content, like='')}"
-        self._uncommitted[name] = content
+        self._held[name] = content
         return name
 
+    def keep(self, blobs: Mapping[str, bytes]) -> None:
+        """Stand in for blobs that git may have thrown away."""
+        self._held |= blobs
+
     def _text(self, blob: str) -> str:
-        return decode(self._uncommitted[blob] if blob in self._uncommitted else self.repo.read(blob))
+        return decode(self._held[blob] if blob in self._held else self.repo.read(blob))
 
     def text_if_readable(self, blob: str) -> str:
         try:

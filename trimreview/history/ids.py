@@ -35,30 +35,38 @@ class _Counted(NamedTuple):
 def ids_of(
     store: VerdictStore, history: History, findings: Iterable[Finding], progress: Progress
 ) -> dict[FindingRef, str]:
-    wanted = {finding.trim.ref for finding in findings}
+    findings = list(findings)
+    wanted = {finding.trim.ref for finding in findings if not finding.trim.is_gone}
     commits = sorted({ref.commit for ref in wanted}, key=history.age.__getitem__)
     ids: dict[FindingRef, str] = {}
     with store.documents.overlooking_problems():
         for counted in _count(store, history, commits, progress):
             if counted.trim.ref in wanted:
                 ids |= {finding.ref: name for name, finding in counted.named(store.as_committed(history, counted.trim))}
-    return ids
+    return ids | {finding.ref: id_of_gone(finding) for finding in findings if finding.trim.is_gone}
 
 
-def with_ids(store: VerdictStore, history: History, ids: Collection[str], progress: Progress) -> list[Finding]:
-    """The findings with these ids, as their commits left them. The search begins with the newest."""
+def id_of_gone(finding: Finding) -> str:
+    """The id that it had, unless its seat deleted the same words twice in one second."""
+    return next(_Counted(finding.trim, Counter()).ids([finding.item.key]))
+
+
+def with_ids(
+    store: VerdictStore, history: History, ids: Collection[str], progress: Progress, gone: Iterable[Finding]
+) -> list[Finding]:
+    """The findings with these ids. The search begins with those that are `gone`, and goes on with the newest."""
     wanted = dict.fromkeys(name.strip().lower() for name in ids)
-    found: dict[str, Finding] = {}
+    found = {id_of_gone(finding): finding for finding in gone}
+    trims = _count(store, history, history.ids, progress)
     with store.documents.overlooking_problems():
-        for counted in _count(store, history, history.ids, progress):
+        while not found.keys() >= wanted.keys() and (counted := next(trims, None)):
             if not wanted.keys().isdisjoint(counted.ids(counted.trim.keys)):
                 found = dict(counted.named(store.as_committed(history, counted.trim))) | found
-            if found.keys() >= wanted.keys():
-                return [found[name] for name in wanted]
-    unknown = next(name for name in wanted if name not in found)
-    raise UnknownId(
-        f"No item has the id {unknown!r}. `trimreview scan` lists the ids; those of another branch need --ref."
-    )
+    if unknown := [name for name in wanted if name not in found]:
+        raise UnknownId(
+            f"No item has the id {unknown[0]!r}. `trimreview scan` lists the ids; those of another branch need --ref."
+        )
+    return [found[name] for name in wanted]
 
 
 def _count(store: VerdictStore, history: History, commits: Sequence[str], progress: Progress) -> Iterator[_Counted]:

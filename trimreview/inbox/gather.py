@@ -17,10 +17,12 @@ from trimreview.inbox.elsewhere import with_the_work_tree
 from trimreview.inbox.places import place_problem, require_present
 from trimreview.inbox.sharing import PlaceReport, without_repeats
 from trimreview.inbox.survey import survey
+from trimreview.model.decision import Decision
 from trimreview.model.finding import Finding, FindingRef
 from trimreview.model.progress import Progress
 from trimreview.model.report import Report, by_score
 from trimreview.review.scope import Scope
+from trimreview.review.seen import needing_attention
 from trimreview.session import Session
 
 _AT_ONCE = 4
@@ -38,6 +40,10 @@ class Inbox:
     @property
     def gaps(self) -> list[str]:
         return [f"{place.identity}: {gap}" for place in self.places for gap in place.report.gaps]
+
+    @cached_property
+    def to_be_seen(self) -> set[Decision]:
+        return {decision for place in self.places for decision in place.to_be_seen}
 
     @property
     def open_flags(self) -> list[Finding]:
@@ -91,6 +97,9 @@ class _Gatherer:
                 report = with_the_work_tree(session, report, found)
                 self.ids |= session.ids(scope, [item for card in report.cards for item in card.items], self._progress)
                 known = replace(known, report=report, ledger=session.checkout.ledger, tracking=found.tracking)
+                unseen = session.decided_elsewhere()
+                attention = needing_attention(session.repo, unseen)
+                known = replace(known, decided_elsewhere=unseen, needing_attention=attention)
         except Exception as error:
             problems.append(str(as_failure(error)))
         yield replace(known, report=replace(known.report, problems=(*problems, *known.report.problems)))

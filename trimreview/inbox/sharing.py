@@ -1,6 +1,6 @@
 """One loss is one flag, however many branches of a repository have it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self, TypeVar
 
@@ -10,7 +10,7 @@ from trimreview.checkout.identity import Identity
 from trimreview.git.place import Place
 from trimreview.git.remotes import Tracking
 from trimreview.ledger.ledger import Ledger
-from trimreview.model.decision import SETTLING, Action
+from trimreview.model.decision import SETTLING, Action, Decision
 from trimreview.model.facts import Bearing
 from trimreview.model.finding import Finding, Shared
 from trimreview.model.report import Report
@@ -24,6 +24,8 @@ class PlaceReport:
     ledger: Ledger = field(default_factory=Ledger)
     tracking: Tracking | None = None
     is_side: bool = False  # a branch or work tree that was found, and not listed
+    decided_elsewhere: Sequence[Decision] = ()  # and not seen yet
+    needing_attention: Collection[Decision] = ()  # among them
 
     @classmethod
     def unopened(cls, place: Place, *, is_side: bool = False) -> Self:
@@ -34,11 +36,14 @@ class PlaceReport:
         return len(self.tracking.decisions) if self.tracking else 0
 
     @property
+    def to_be_seen(self) -> list[Decision]:
+        return [decision for decision in self.decided_elsewhere if decision in self.needing_attention]
+
+    @property
     def is_shown(self) -> bool:
         report = self.report
-        return (
-            not self.is_side or bool(report.trims or report.needs_sign_off or self.unpushed) or not report.is_all_clear
-        )
+        has_news = report.trims or report.needs_sign_off or self.unpushed or self.to_be_seen
+        return not self.is_side or bool(has_news) or not report.is_all_clear
 
 
 _Report = TypeVar("_Report", bound=PlaceReport)
@@ -55,7 +60,10 @@ def without_repeats(places: Sequence[_Report], *, keep_signed: bool = False) -> 
         if earlier or later:
             report = report.with_changed(filter(None, (_as_repeat(f, earlier, later) for f in report.open_flags)))
             report = _signed_elsewhere(report, [*earlier, *later] if own.is_side else [], keep_signed=keep_signed)
-        result.append(replace(own, report=report, identity=_told_apart(own.identity, places)))
+        known = {decision.name for other in earlier for decision in other.ledger.decisions}  # even if undone there
+        unseen = [decision for decision in own.decided_elsewhere if decision.name not in known]
+        identity = _told_apart(own.identity, places)
+        result.append(replace(own, report=report, identity=identity, decided_elsewhere=unseen))
     return result
 
 

@@ -11,7 +11,7 @@ from trimreview.git.trees import Files
 from trimreview.ledger.files import read_decision
 from trimreview.model.decision import Action, Decision, SignedTrim, Start, Target, is_decision
 from trimreview.model.facts import Applied, Bearing
-from trimreview.model.trim import Trim
+from trimreview.model.trim import GoneCommit, Trim
 
 _OFTEN = 3  # stale marks in one section
 
@@ -32,7 +32,8 @@ class Ledger:
 
     def came_after(self, trim: Trim, decision: Decision) -> bool:
         """By the history or, on a branch that had not seen the decision, by the clock."""
-        if decision.path in self.files_at(trim.parent):
+        earlier = trim.commit.earlier if isinstance(trim.commit, GoneCommit) else self.files_at(trim.parent)
+        if decision.path in earlier:
             return True
         # A rebase or squash of the decided trims may have given them new dates. A pin holds even so.
         decided: list[Target | SignedTrim] = [*decision.items, *decision.trims]
@@ -50,8 +51,21 @@ class Ledger:
     @cached_property
     def in_force(self) -> list[Decision]:
         """The decisions and sign-offs that were not undone."""
-        undone = {decision.undoes for decision in self.decisions}
-        return [d for d in self.decisions if d.action is not Action.UNDO and d.name not in undone]
+        return [d for d in self.decisions if d.action is not Action.UNDO and d.name not in self.undone]
+
+    @cached_property
+    def undone(self) -> frozenset[str]:
+        return frozenset(decision.undoes for decision in self.decisions)
+
+    @cached_property
+    def names_in_force(self) -> frozenset[str]:
+        return frozenset(decision.name for decision in self.in_force)
+
+    @cached_property
+    def after_gaps(self) -> list[Decision]:
+        """Those whose predecessor is missing, as when a rebase has dropped it."""
+        numbers = {0, *(decision.sequence for decision in self.decisions)}
+        return [decision for decision in self.decisions if decision.sequence and decision.sequence - 1 not in numbers]
 
     @cached_property
     def signoffs(self) -> list[Decision]:
@@ -60,7 +74,7 @@ class Ledger:
     @cached_property
     def starts(self) -> list[Start]:
         """Undoing a sign-off never shortens the review."""
-        return [decision.began for decision in self.decisions if decision.began]
+        return list(dict.fromkeys(decision.began for decision in self.decisions if decision.began))
 
     @property
     def has_begun(self) -> bool:

@@ -77,9 +77,14 @@ class SignOffs:
             if not any(self._follows(signoff, [withdrawal]) for signoff in self._signoffs)
         ]
 
-    def name(self, trim: Trim) -> bool:
-        """Whether a sign-off was of this very commit."""
-        return (trim.commit.id, trim.path) in self._signed
+    def vouch_for(self, trim: Trim) -> bool:
+        """Whether a sign-off was of this very commit, and can have lost no decision on it unnoticed."""
+        signoffs = self._signed.get((trim.commit.id, trim.path), ())
+        return any(each.watches_decisions or not self._may_have_lost_one(each, trim) for each in signoffs)
+
+    def _may_have_lost_one(self, signoff: Decision, trim: Trim) -> bool:
+        later = (each for each in self._ledger.after_gaps if each.sequence <= signoff.sequence)
+        return any(not self._ledger.came_after(trim, each) for each in later)
 
     def cover(self, trim: Trim) -> bool:
         """After a rebase or squash, a trim is signed off if all that it deleted was."""

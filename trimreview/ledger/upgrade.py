@@ -22,6 +22,8 @@ def upgraded(stored: object) -> Decision:
     if not 1 <= version <= FORMAT_VERSION:
         raise Unreadable(f"it has format {version}, which this release cannot read. Upgrade trimreview")
     decision = msgspec.convert(stored, Decision)
+    if version < 3 and decision.action is Action.SIGNOFF:
+        decision = structs.replace(decision, watches_decisions=False, accepts_first_config=True)
     return _from_first_release(decision) if version == 1 else decision
 
 

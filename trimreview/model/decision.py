@@ -81,6 +81,7 @@ class Watch(Struct, frozen=True):
     proof: str = ""  # a commit that must stay in the history
     copy_path: str = ""
     copy_key: str = ""
+    decision: str = ""  # one that must stay in force
 
 
 class Start(Struct, frozen=True):
@@ -96,6 +97,7 @@ class Decision(Struct, frozen=True, omit_defaults=True):
     sequence: int = 0
     time: str = ""
     by: str = ""
+    agent: str = ""  # the tool in whose shell it was made
     items: tuple[Target, ...] = ()  # for a sign-off, those that it waives
     repeats: tuple[Target, ...] = ()  # the other items of their cards
     edits: tuple[FileEdit, ...] = ()
@@ -109,6 +111,8 @@ class Decision(Struct, frozen=True, omit_defaults=True):
     accepted_until: float = 0  # and every one that was made by this time
     unread: tuple[str, ...] = ()  # the blobs of old versions that could not be read
     pinned: tuple[Wording, ...] = ()  # the items as a restore wrote them, or as a pin found them
+    watches_decisions: bool = True  # whether `watched` names those that a sign-off rests on
+    accepts_first_config: bool = False  # without naming it
 
     @property
     def path(self) -> str:
@@ -144,7 +148,8 @@ class Decision(Struct, frozen=True, omit_defaults=True):
         )
 
     def __str__(self) -> str:
-        return f"{self.when}: {self.by} {self.what}"
+        shell = f", in an agent's shell ({self.agent})," if self.agent else ""
+        return f"{self.when}: {self.by}{shell} {self.what}"
 
 
 def is_decision(path: str) -> bool:

@@ -62,6 +62,13 @@ class Recovered(Struct, frozen=True):
     closed: bool
 
 
+class Raised(NamedTuple):
+    """How an earlier review came to flag an item."""
+
+    by_words: bool
+    opinion: Opinion | None
+
+
 class Facts(Struct, frozen=True):
     decisions: tuple[Applied, ...] = ()  # newest first
     pinned: Pinned | None = None
@@ -72,6 +79,7 @@ class Facts(Struct, frozen=True):
     held_in: str = ""  # a file outside git
     is_promise: bool = False  # its words say that somebody is owed it
     is_due: bool = False  # it needs another look, though its trim is signed off
+    was_flagged: bool = False  # by words, in an earlier review
 
     def latest(self, action: Action) -> Applied | None:
         """Of the decisions that were made on this very item."""

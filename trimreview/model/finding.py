@@ -49,6 +49,7 @@ class Alarm(Enum):
     WORDS = auto()
     COPY_GONE = auto()
     LAPSED = auto()
+    RAISED = auto()
 
 
 class Decided(Struct, frozen=True):

@@ -47,7 +47,11 @@ def _still_open(finding: Finding) -> str:
         return f"{_recovered(facts.recovery)} A merge dropped it again."
     if pin := finding.pin:
         return f"{pin.who} {'pinned' if pin.action is Action.PIN else 'restored'} it on {pin.when}."
-    return f"Its last copy has gone from {facts.gone_copy.path}." if facts.gone_copy else ""
+    if facts.gone_copy:
+        return f"Its last copy has gone from {facts.gone_copy.path}."
+    if finding.is_open and (finding.trim.is_gone or finding.alarm is Alarm.RAISED):
+        return "An earlier review flagged it, and nobody has decided it."
+    return ""
 
 
 def _recovered(recovery: Recovered) -> str:

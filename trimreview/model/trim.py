@@ -1,6 +1,7 @@
 """A trim, and the name that it goes by."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -19,6 +20,17 @@ class TrimRef(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class PendingCommit(Commit):
     """The commit that the work tree or the index would make. Its id is only a name."""
+
+
+@dataclass(frozen=True, slots=True)
+class GoneCommit(Commit):
+    """One that raised a flag, and that the history no longer has."""
+
+    earlier: frozenset[str]  # the paths of the decisions on its flags that came before it
+
+    @classmethod
+    def of(cls, commit: Commit, earlier: Iterable[str]) -> "GoneCommit":
+        return cls(**asdict(commit), earlier=frozenset(earlier))
 
 
 class Trim(Struct, frozen=True, array_like=True):
@@ -42,3 +54,7 @@ class Trim(Struct, frozen=True, array_like=True):
     @property
     def is_committed(self) -> bool:
         return not isinstance(self.commit, PendingCommit)
+
+    @property
+    def is_gone(self) -> bool:
+        return isinstance(self.commit, GoneCommit)

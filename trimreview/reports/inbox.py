@@ -11,7 +11,7 @@ from trimreview.inbox.sharing import PlaceReport
 from trimreview.model.card import Card
 from trimreview.reports import markdown
 from trimreview.reports.scan import label, styled_line, why_not_all_clear
-from trimreview.results import as_cards
+from trimreview.results import DecidedElsewhere, as_cards
 from trimreview.wording import count, one_line
 
 if TYPE_CHECKING:
@@ -26,6 +26,9 @@ def conclusion(inbox: Inbox) -> str:
     read = f"{count(len(report.trims), 'trim')}, across {places}"
     if not report.is_all_clear:
         return why_not_all_clear(report, read)
+    if inbox.to_be_seen:
+        unseen = count(len(inbox.to_be_seen), "decision")
+        return f"No open flags across {places}, but you have not seen {unseen}. Press E in `trimreview inbox`."
     if report.needs_sign_off:
         return f"No open flags in {read}. The review waits for a sign-off."
     return f"Nothing to review in {places}."
@@ -55,10 +58,18 @@ def _notes(inbox: Inbox) -> Iterator[tuple[str, str]]:
     unpushed = unpushed_in(inbox.places)
     others = [f"{place.identity.name}: {warning}" for place in inbox.places for warning in place.report.warnings]
     warnings = list(dict.fromkeys([*unpushed, *others]))
-    for title, notes in (("Problem", inbox.problems), ("Not covered", inbox.gaps), ("Warning", warnings)):
+    kinds = {"Problem": inbox.problems, "Not covered": inbox.gaps, "Decided elsewhere": _unseen(inbox)}
+    for title, notes in (*kinds.items(), ("Warning", warnings)):
         yield from ((title, one_line(note, 300)) for note in notes[:_MOST_NOTES])
         if notes[_MOST_NOTES:]:
             yield title, f"{len(notes) - _MOST_NOTES} more, in --format json."
+
+
+def _unseen(inbox: Inbox) -> list[str]:
+    """Those that need attention come first."""
+    unseen = [(place, decision) for place in inbox.places for decision in reversed(place.decided_elsewhere)]
+    unseen.sort(key=lambda pair: (pair[1] not in inbox.to_be_seen, not pair[1].items))
+    return [f"{place.identity}: {decision}" for place, decision in unseen]
 
 
 def _likeliest(inbox: Inbox) -> list[tuple[PlaceReport, Card]]:
@@ -141,6 +152,7 @@ def _place(inbox: Inbox, place: PlaceReport) -> dict[str, Any]:
         "warnings": [*report.gaps, *report.warnings],
         "cards": list(map(vars, as_cards(report, inbox.ids))),
         "waiting": list(map(vars, report.waiting)),
+        "decided_elsewhere": [vars(DecidedElsewhere.of(decision)) for decision in place.decided_elsewhere],
         "flags": [
             {
                 "id": inbox.ids[flag.ref],

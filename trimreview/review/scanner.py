@@ -15,9 +15,11 @@ from trimreview.model.report import Report, Reviewed
 from trimreview.model.trim import Trim
 from trimreview.review import scope as ranges
 from trimreview.review.health import file_problems, range_problems, record_warnings
+from trimreview.review.raised import RaisedFlags
 from trimreview.review.scope import Range, Scope
 from trimreview.review.second_look import SecondLook
 from trimreview.status.resolve import resolve
+from trimreview.today.holdings import Holdings
 from trimreview.today.today import Today
 from trimreview.wording import local_time
 
@@ -28,8 +30,9 @@ _LISTED_AHEAD = 40  # trims: a screenful
 
 
 class Scanner:
-    def __init__(self, store: VerdictStore) -> None:
-        self._store = store
+    def __init__(self, store: VerdictStore, *, keeps_flags: bool = False) -> None:
+        """A review `keeps_flags` from one run to the next. The guard and the audit do not."""
+        self._store, self._keeps_flags = store, keeps_flags
         self.opinions: Opinions | None = None
         self._first_review: dict[Scope, Start] = {}  # kept, so that new commits push no trim out of it
 
@@ -38,21 +41,34 @@ class Scanner:
     ) -> Iterator[Report]:
         """Judge newest first. Yields a partial report whenever one is `due`, and the whole one at the end."""
         history, opinions = checkout.history, self.opinions
-        today = Today(checkout, self._store, opinion_on=opinions.on) if opinions else Today(checkout, self._store)
+        holdings = Holdings(checkout)
+        unsafe = holdings.due_for_a_look()
+        raised = RaisedFlags(checkout, self._store, scope, unsafe)
+        if self._keeps_flags:
+            raised.read()
+        opinion_on = opinions.on if opinions else lambda _: None
+        today = Today(checkout, self._store, opinion_on=opinion_on, raised=raised.due, holdings=holdings)
         seat = checkout.config.seat(scope.seat) if scope.seat else None
         commits, span = self._range(checkout, scope)
-        second_look, shared = SecondLook(checkout, today.holdings, commits, scope), history.ancestors(scope.after or ())
+        second_look = SecondLook(checkout, {*unsafe, *raised.due}, commits, scope)
+        shared = history.ancestors(scope.after or ())
         narrowings = tuple(narrowing for narrowing in checkout.config.narrowings if narrowing.commit not in shared)
         outline = Report((), span, ranges.start_of(history, commits), narrowings=narrowings)
-        problems = range_problems(checkout, commits)
+        problems = [*range_problems(checkout, commits), *raised.problems]
         warnings = list(record_warnings(checkout, second_look.reverts))
         trims: list[Reviewed] = []
         commits = [commit for commit in second_look.commits if commit not in shared]
         if opinions:
             opinions.collect(checkout)
 
-        def report() -> Report:
-            resolved = second_look.sift(resolve(trims, checkout.ledger.came_after))
+        # They count as the newest, so that a squash's own trim takes a flag over.
+        gone = [Reviewed(f[0].trim, today.with_facts(f, f[0].trim.keys), signed_off=True) for f in raised.gone]
+
+        def report(*, is_whole: bool = False) -> Report:
+            everything = resolve([*gone, *trims], checkout.ledger.came_after)
+            if is_whole and self._keeps_flags:
+                warnings.extend(raised.keep(self._under_review(checkout, scope, everything)))
+            resolved = second_look.sift(everything)
             asked, (unreadable, unread) = opinions.count(resolved) if opinions else None, file_problems(checkout)
             return replace(
                 outline,
@@ -82,7 +98,23 @@ class Scanner:
                     trims[judged] = replace(trims[judged], findings=findings)
                     judged += 1
         self._store.cache.save()
-        yield report()
+        yield report(is_whole=True)
+
+    def gone_commits(self, checkout: Checkout) -> tuple[str, ...]:
+        """Those that only their flags are left of."""
+        raised = RaisedFlags(checkout, self._store, Scope(everything=True))
+        raised.read()
+        return tuple(findings[0].trim.commit.id for findings in raised.gone)
+
+    def _under_review(self, checkout: Checkout, scope: Scope, trims: list[Reviewed]) -> list[Reviewed]:
+        """A look at old history adds nothing to the next review."""
+        if scope.is_default:
+            return trims
+        if scope.commits or scope.gone or not any(reviewed.open_flags for reviewed in trims):
+            return []
+        with checkout.documents.overlooking_problems():
+            commits = set(self._range(checkout, Scope(seat=scope.seat, after=scope.after)).commits)
+        return [reviewed for reviewed in trims if reviewed.trim.commit.id in commits]
 
     def unsigned(self, checkout: Checkout, scope: Scope) -> int:
         """How many trims wait for a sign-off. None is judged."""
@@ -107,6 +139,8 @@ class Scanner:
         if scope.commits:
             ordered = sorted(set(named_commits(checkout, scope.commits)), key=history.age.__getitem__)
             return Range(ordered, f"commit {ordered[0][:7]}" if len(ordered) == 1 else f"{len(ordered)} commits")
+        if scope.gone:
+            return Range([], "commits that are gone")
         if scope.since:
             return ranges.since(history, scope.since)
         if scope.everything:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from trimreview.errors import TrimreviewError
 from trimreview.git.history import History
 from trimreview.model.decision import Start
+from trimreview.model.trim import Trim
 from trimreview.wording import local_time
 
 FIRST_REVIEW_TRIMS = 20
@@ -30,6 +31,11 @@ class Scope:
     commits: tuple[str, ...] = ()
     seat: str | None = None
     after: tuple[str, ...] | None = None  # for a side branch: the commits at which its own history begins
+    gone: tuple[str, ...] = ()  # like `commits`, for those that only their flags are left of
+
+    @classmethod
+    def of(cls, trim: Trim) -> "Scope":
+        return cls(gone=(trim.commit.id,)) if trim.is_gone else cls(commits=(trim.commit.id,))
 
     def __post_init__(self) -> None:
         if sum(map(bool, (self.since, self.everything, self.commits))) > 1:
@@ -37,7 +43,7 @@ class Scope:
 
     @property
     def is_default(self) -> bool:
-        return not (self.since or self.everything or self.commits)
+        return not (self.since or self.everything or self.commits or self.gone)
 
 
 class Range(NamedTuple):

@@ -1,18 +1,21 @@
 """A signed-off trim comes back into the review when an item that was safe at the sign-off no longer is."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from trimreview.checkout.checkout import Checkout
 from trimreview.ledger.signoffs import SignOffs
+from trimreview.model.finding import Decided
 from trimreview.model.report import Reviewed
 from trimreview.model.trim import Trim
 from trimreview.review.scope import Scope
-from trimreview.today.holdings import Holdings
 
 
 class SecondLook:
-    def __init__(self, checkout: Checkout, holdings: Holdings, commits: Sequence[str], scope: Scope) -> None:
-        history, due = checkout.history, holdings.due_for_a_look()
+    def __init__(
+        self, checkout: Checkout, due: Collection[tuple[str, str, str]], commits: Sequence[str], scope: Scope
+    ) -> None:
+        """`due` has the commit, path and key of each item to look at, however old or signed off its trim is."""
+        history = checkout.history
         self._signoffs = SignOffs(checkout.ledger, history, commits)
         self._is_default, self.reverts = scope.is_default, self._signoffs.reverts
         self._due = {(path, key) for _, path, key in due}  # not by commit, which a rebase changes
@@ -23,7 +26,7 @@ class SecondLook:
     def to_judge(self, trims: Iterable[Trim]) -> Iterator[Reviewed]:
         for trim in trims:
             is_signed = trim.commit.id in self._older or self._signoffs.cover(trim)
-            if is_signed and trim.commit.id not in self._older and not self._signoffs.name(trim):
+            if is_signed and trim.commit.id not in self._older and not self._signoffs.vouch_for(trim):
                 # A squash may have joined a harmless move, which was signed off, with a later cut of the same item.
                 self._due.update((trim.path, key) for key in trim.keys)
             if not (is_signed and self._is_default) or self.due_in(trim):
@@ -34,4 +37,11 @@ class SecondLook:
 
     def sift(self, trims: Iterable[Reviewed]) -> tuple[Reviewed, ...]:
         """The default review drops the trims that are still signed off."""
-        return tuple(r for r in trims if not (r.signed_off and self._is_default and r.findings is not None))
+        return tuple(filter(self._is_shown, trims))
+
+    def _is_shown(self, reviewed: Reviewed) -> bool:
+        if not reviewed.signed_off or reviewed.findings is None:
+            return True
+        if reviewed.trim.is_gone and not any(isinstance(finding.answer, Decided) for finding in reviewed.findings):
+            return False
+        return not self._is_default

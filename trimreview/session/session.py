@@ -9,7 +9,7 @@ from trimreview.checkout.load import config_stamp, load_config
 from trimreview.config.ask import Ask
 from trimreview.config.model import Config, Role
 from trimreview.deciding.commands import Choice, Command, OnFindings, require_committed
-from trimreview.errors import Refused, TrimreviewError
+from trimreview.errors import Refused, TrimreviewError, Unreadable
 from trimreview.git.history import Commit
 from trimreview.git.place import Place
 from trimreview.git.repo import Repo
@@ -45,7 +45,7 @@ class Session:
         self._checkout = Checkout.open(place)
         self._config_stamp = config_stamp(self._checkout.repo)
         self._store = VerdictStore(self._checkout.documents, self._checkout.history)
-        self._scanner = Scanner(self._store)
+        self._scanner = Scanner(self._store, keeps_flags=True)
         self.repairs: list[str] = []  # what `recover` has done
         if ask:
             self.use_model(ask)
@@ -96,7 +96,7 @@ class Session:
     def _use(self, checkout: Checkout) -> None:
         self._store.cache.close()
         self._checkout, self._store = checkout, VerdictStore(checkout.documents, checkout.history)
-        opinions, self._scanner = self._scanner.opinions, Scanner(self._store)
+        opinions, self._scanner = self._scanner.opinions, Scanner(self._store, keeps_flags=True)
         if opinions:
             opinions.asker.close()
             self.use_model(opinions.asker.settings)
@@ -135,14 +135,16 @@ class Session:
 
     def find(self, ids: Collection[str], progress: Progress = quietly) -> list[Finding]:
         """The findings with these ids, anywhere in this branch's history, with today's statuses."""
-        found = with_ids(self._store, self._checkout.history, ids, progress)
-        commits = {finding.trim.commit.id for finding in found}
+        scope = Scope(gone=self._scanner.gone_commits(self._checkout))
+        gone = self.report(scope).findings() if scope.gone else ()
+        found = with_ids(self._store, self._checkout.history, ids, progress, gone)
+        commits = {finding.trim.commit.id for finding in found if not finding.trim.is_gone}
         if opinions := self._scanner.opinions:
             opinions.collect(self._checkout)
             commits |= opinions.commits_on_the_cards_of(found)
-        report = self.report(Scope(commits=tuple(commits)))
+        report = self.report(Scope(commits=tuple(commits), gone=scope.gone))
         today = {finding.ref: finding for finding in report.findings()}
-        return [today[finding.ref] for finding in found]
+        return [today.get(finding.ref, finding) for finding in found]
 
     def pending(self, known: Pending | None = None) -> Pending:
         """The trims in the work tree. `known` is the last answer, which often still holds."""
@@ -186,7 +188,7 @@ class Session:
             for finding in command.findings:
                 require_committed(finding.trim)
                 # Or a key pressed just after `git switch` would write to a branch that never had the trim.
-                if finding.trim.commit.id not in self._checkout.history.age:
+                if not finding.trim.is_gone and finding.trim.commit.id not in self._checkout.history.age:
                     raise Refused("The branch has just changed, and no longer has that trim. Look again, then decide.")
         outcome = carry_out(command, self._checkout, self._scanner)
         self.refresh()
@@ -213,7 +215,7 @@ class Session:
         """A finding, and the other open flags that restoring its whole section or file decides."""
         from trimreview.deciding.whole import decided_with
 
-        trims = self.report(Scope(commits=(finding.trim.commit.id,))).trims if choice.whole else ()
+        trims = self.report(Scope.of(finding.trim)).trims if choice.whole else ()
         flags = [flag for reviewed in trims if reviewed.trim.ref == finding.trim.ref for flag in reviewed.open_flags]
         return decided_with(finding, flags, choice)
 
@@ -280,6 +282,10 @@ class Session:
     def document_after(self, trim: Trim, pending: Pending, path: str) -> Document:
         """Any file, as a trim left it."""
         documents = self._checkout.documents
+        if trim.is_gone and path != trim.new_path:
+            raise Unreadable("its commit is no longer in the history")
+        if trim.is_gone:
+            return documents.document(path, trim.new)
         files = documents.files(trim.commit.id) if trim.is_committed else pending.files
         return documents.document(path, files.get(path))
 

@@ -1,5 +1,6 @@
 """The rules of a status, in order. The first alarm raises a flag, and the first answer settles it."""
 
+from trimreview.judging.verdict import Fate
 from trimreview.model.decision import Action
 from trimreview.model.facts import Applied, Bearing
 from trimreview.model.finding import Alarm, Answer, Decided, Finding, HeldOutside, Repeat
@@ -28,6 +29,13 @@ def copy_gone(finding: Finding) -> Alarm | None:
 
 def lapsed(finding: Finding) -> Alarm | None:
     return Alarm.LAPSED if finding.facts.lapsed_restores else None
+
+
+def raised_before(finding: Finding) -> Alarm | None:
+    """A config that judges less takes no flag away. A copy, a close or a model may."""
+    is_missing = finding.verdict.fate in (Fate.LOST, Fate.WEAKENED, Fate.STALE)
+    is_rejudged = finding.opinion or finding.facts.pinned
+    return Alarm.RAISED if finding.facts.was_flagged and is_missing and not is_rejudged else None
 
 
 def decided(finding: Finding, _: Finding | None) -> Answer | None:
@@ -64,7 +72,7 @@ def kept_for_later(finding: Finding, _: Finding | None) -> Answer | None:
     return Decided(later.decision) if later and not later.has_lapsed else None
 
 
-ALARMS = (pinned, postponed, by_model, by_words, copy_gone, lapsed)
+ALARMS = (pinned, postponed, by_model, by_words, copy_gone, lapsed, raised_before)
 ANSWERS = (decided, let_go, recovered, repeated, held_outside, kept_for_later)
 
 

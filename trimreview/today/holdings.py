@@ -11,7 +11,7 @@ from trimreview.judging.verdict import Evidence, Fate, Kind
 from trimreview.judging.words import terms
 from trimreview.model.decision import Action, Decision, Watch
 from trimreview.model.facts import Recovered
-from trimreview.model.finding import Finding, HeldOutside, PartOf, Repeat, Shared, Status
+from trimreview.model.finding import Decided, Finding, HeldOutside, PartOf, Repeat, Shared, Status
 from trimreview.model.trim import Trim
 from trimreview.record.document import Document
 
@@ -30,9 +30,10 @@ def only_copy(finding: Finding) -> Evidence | None:
 
 
 def watch_for(finding: Finding) -> Watch | None:
-    """Restores need none: their own decisions say what they wrote."""
     item = finding.item.key, finding.trim.commit.id, finding.trim.path
     match finding.answer:
+        case Decided(decision):
+            return Watch(*item, decision=decision.name)
         case Recovered(commit):
             return Watch(*item, proof=commit)
         case Repeat(Trim() as first):
@@ -67,8 +68,21 @@ class Holdings:
 
     def recovery_lasted(self, finding: Finding, recovery: Recovered) -> bool:
         """A line that another branch put back may have gone in the merge, which takes it for this very deletion."""
+        if finding.trim.is_gone:
+            return True
         history = self._checkout.history
         return recovery.closed or history.leads_to(finding.trim.commit.id, recovery.commit) or self._holds(finding)
+
+    def recovery_of_gone(self, flag: Finding) -> Recovered | None:
+        """With no commits to follow, today's record must have the item, and not just what its trim had left."""
+        checkout, trim, verdict = self._checkout, flag.trim, flag.assessment
+        if not (found := find_recovery(flag.item, verdict, self._record, checkout.reader)):
+            return None
+        left = {*checkout.documents.document(trim.new_path, trim.new).keys, *(each.key for each in verdict.evidence)}
+        key = found.entry.item.key
+        if key == flag.item.key or (key not in left and verdict.fate is not Fate.KEPT):
+            return Recovered(checkout.history.head or "", found.entry.path, found.closed)
+        return None
 
     def _holds(self, finding: Finding) -> bool:
         return bool(find_recovery(finding.item, finding.assessment, self._record, self._checkout.reader))
@@ -84,6 +98,8 @@ class Holdings:
         return any(copy.text in text for text in self._texts)
 
     def _proof_stands(self, watch: Watch) -> bool:
+        if watch.decision:
+            return watch.decision in self._checkout.ledger.names_in_force
         if watch.copy_path:
             return watch.copy_key in self._keys_of(watch.copy_path)
         return watch.proof in self._checkout.history.age

@@ -1,6 +1,6 @@
 """Gather today's facts about a trim's findings."""
 
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -11,7 +11,7 @@ from trimreview.judging.cues import Cue
 from trimreview.judging.verdict import Fate
 from trimreview.ledger.signoffs import has_key
 from trimreview.model.decision import Action
-from trimreview.model.facts import NO_FACTS, Applied, Bearing, Facts, Opinion, Pinned, Recovered
+from trimreview.model.facts import NO_FACTS, Applied, Bearing, Facts, Opinion, Pinned, Raised, Recovered
 from trimreview.model.finding import Finding
 from trimreview.status.rules import alarm_for
 from trimreview.today.holdings import Holdings, only_copy
@@ -27,14 +27,19 @@ class Today:
         *,
         opinion_on: Callable[[Finding], Opinion | None] = lambda _: None,
         pending: Files | None = None,
+        raised: Mapping[tuple[str, str, str], Raised] | None = None,
+        holdings: Holdings | None = None,
     ) -> None:
-        """`pending` are the files that uncommitted trims leave."""
+        """`pending` are the files that uncommitted trims leave. `raised` is by commit, path and key."""
         self._checkout, self._store, self._opinion_on, self._pending = checkout, store, opinion_on, pending
-        self.holdings, self._pins, self._untracked = Holdings(checkout), Pins(checkout, store), UntrackedFiles(checkout)
+        self._raised, self.holdings = raised or {}, holdings or Holdings(checkout)
+        self._pins, self._untracked = Pins(checkout, store), UntrackedFiles(checkout)
 
     def with_facts(self, judged: Sequence[Finding], due: Container[str] = ()) -> tuple[Finding, ...]:
         """Ask newest first: that is the cheap way. `due` are the keys that need a look in spite of a sign-off."""
-        pinned = self._pins.among(judged, self._pending) if judged else {}
+        if not judged:
+            return ()
+        pinned = self._pins.among(judged, self._checkout.files if judged[0].trim.is_gone else self._pending)
         findings = [self._with_own_facts(each, pinned.get(each.number), each.item.key in due) for each in judged]
         # Looking for an item is slow, so only flags are looked for.
         flags = [each for each in findings if (each.verdict.flagged or each.facts is not NO_FACTS) and alarm_for(each)]
@@ -44,9 +49,11 @@ class Today:
         return tuple(findings)
 
     def _with_own_facts(self, finding: Finding, pinned: Pinned | None, is_due: bool) -> Finding:
-        decisions, opinion = self._checkout.ledger.about(finding.trim, finding.item.key), self._opinion_on(finding)
-        if decisions or pinned or opinion or is_due:
-            finding = replace(finding, facts=Facts((), pinned, opinion, is_due=is_due))
+        trim, key = finding.trim, finding.item.key
+        was_flagged, last_opinion = self._raised.get((trim.commit.id, trim.path, key), (False, None))
+        decisions, opinion = self._checkout.ledger.about(trim, key), self._opinion_on(finding) or last_opinion
+        if decisions or pinned or opinion or is_due or was_flagged:
+            finding = replace(finding, facts=Facts((), pinned, opinion, is_due=is_due, was_flagged=was_flagged))
             finding = _knowing(finding, decisions=tuple(self._lapsing(finding, applied) for applied in decisions))
         if finding.trim.is_committed and (copy := only_copy(finding)) and not self.holdings.has_copy(copy):
             return _knowing(finding, gone_copy=copy)
@@ -64,6 +71,8 @@ class Today:
 
     def _recoveries(self, flags: Sequence[Finding]) -> dict[int, Recovered | None]:
         """Words cannot tell when a loss is recovered that they did not see."""
+        if flags and flags[0].trim.is_gone:
+            return {flag.number: self.holdings.recovery_of_gone(flag) for flag in flags}
         seen = [f for f in flags if f.trim.is_committed and (f.facts.gone_copy or f.assessment.fate is not Fate.KEPT)]
         found = self._store.recoveries(self._checkout.history, seen) if seen else []
         return {flag.number: recovery for flag, recovery in zip(seen, found, strict=True)}
@@ -79,7 +88,7 @@ class Today:
     def _was_read(self, recovery: Recovered, flag: Finding) -> bool:
         """Whether the model found the loss with that commit's work before it."""
         age, opinion = self._checkout.history.age, flag.opinion
-        return bool(opinion and opinion.is_loss and age[recovery.commit] >= age[opinion.as_of])
+        return bool(opinion and opinion.is_loss and age[recovery.commit] >= age.get(opinion.as_of, len(age)))
 
     def _held_in(self, flag: Finding) -> str:
         """For an uncommitted trim, a new file that could be committed counts only once it is among its files."""
