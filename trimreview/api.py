@@ -44,7 +44,7 @@ def open_review(
 ) -> Iterator["Review"]:
     """Open the repository around `path`. `config` is a file to use in place of `.trimreview.toml`.
 
-    `ask` names a model for a second opinion, as `--ask` does, and has the same defaults.
+    `ask` names a model to read the night, as `--ask` does, and has the same defaults.
     `ref` names a branch to read and decide on, in place of the one that is checked out.
 
     In the main thread, SIGINT, SIGTERM and SIGHUP wait until a commit that is under way has ended.

@@ -295,9 +295,17 @@ def test_a_large_night_is_split_within_the_budget_and_a_clipped_item_is_not_clea
     configure("size = 5000", "budget = 2")
     operator, model = asking(REST)
     first = operator.scan()
-    assert first["opinions"]["pending"] > 0 and "budget" in first["warnings"][0] and len(model.calls) == 2
+    assert first["opinions"]["pending"] > 0 and len(model.calls) == 2
+    assert "start of 1 long item" in first["warnings"][0] and "budget" in first["warnings"][1]
     configure("size = 5000")
     assert operator.scan()["opinions"] == {"answered": 31, "pending": 0, "failed": 0}
     assert operator.statuses("migration") == ["open"] and "too long" in operator.run("scan").out
     assert max(map(len, model.requests)) <= 5000
     assert sum(request.count("] Shelf 7 ") for request in model.requests) == 1
+
+
+@pytest.mark.parametrize(("quote", "status"), [("Sprint 12 has shipped", "cleared"), ("Sprint 12 (ledger)", "open")])
+def test_a_goal_is_met_when_its_section_is_reported_as_done(work, asking, quote, status):
+    work.commit({"HANDOFF.md": f"{handoff()}\n## Sprint 12 (ledger)\n\n{GOAL}\n"})
+    work.commit({"HANDOFF.md": f"{handoff('Sprint 12 has shipped.')}\n## Sprint 12 (ledger)\n"})
+    assert asking({"tenant": {"fate": "done", "quote": quote}, **REST})[0].statuses("tenant") == [status]

@@ -22,6 +22,7 @@ _FATES = {
     **{str(change): (Fate.WEAKENED, change) for change in (Change.CHANGED, Change.TICKED)},
 }
 _KINDS = {str(kind): kind for kind in (Kind.OBLIGATION, Kind.LESSON, Kind.GOAL)}
+TOO_LONG = "the item was too long to be sent whole"
 _SHORTEST_QUOTE = 8  # characters, unless it is a whole line: any request holds "the"
 _FENCE = re.compile(r"\A```\w*|```\Z")
 
@@ -157,7 +158,7 @@ def _opinion(request: Request, entry: _Entry, model: str) -> Opinion:
 
 
 def _doubting(opinion: Opinion, subject: Subject) -> Opinion:
-    return opinion if subject.is_whole else structs.replace(opinion, doubt="the item was too long to be sent whole")
+    return opinion if subject.is_whole else structs.replace(opinion, doubt=TOO_LONG)
 
 
 def _waiting(request: Request, answer: _Answer) -> Iterator[Evidence]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec import structs
 
-from trimreview.asking.answer import Reading
+from trimreview.asking.answer import TOO_LONG, Reading
 from trimreview.asking.answers_folder import AnswersFolder
 from trimreview.asking.asker import Asker
 from trimreview.asking.look_ups import Suspect, look_up_requests
@@ -110,11 +110,13 @@ class Opinions:
         if not asker.is_busy:
             reasons = {ref: each.failure for each in self._failed() for ref in _left_out(each)} | reasons
         failed = owed & reasons.keys()
+        opinions = [f.opinion for r in trims for f in r.findings or () if f.opinion and ref_of(f) not in owed]
         return OpinionCount(
             model=asker.settings.name,
-            answered=sum(bool(f.opinion) and ref_of(f) not in owed for r in trims for f in r.findings or ()),
+            answered=len(opinions),
             pending=len(owed - failed),
             failed=len(failed),
+            clipped=sum(opinion.doubt == TOO_LONG for opinion in opinions),
             over_budget=len((owed - failed) & {ref for r in requests if r.name in asker.over_budget for ref in r.refs}),
             failure=min(map(reasons.__getitem__, failed), default=""),
             requests=spent.requests,
@@ -125,7 +127,8 @@ class Opinions:
     def _night(self, unread: Sequence[Finding], report: Report) -> list[Request]:
         checkout, tries, since = self._checkout, self._tries(is_look_up=False), self._so_far.head
         unread = [finding for finding in unread if tries[ref_of(finding)] < _TRIES]
-        new = checkout.history.age.keys() - checkout.history.ancestors([since]) if since else set()
+        is_under_way = since and any(f.opinion for r in report.trims if not r.came_back for f in r.findings or ())
+        new = checkout.history.age.keys() - checkout.history.ancestors([since]) if is_under_way else set()
         is_further = bool(new) and all(finding.trim.commit.id in new for finding in unread)
         has_news = is_further and tries[checkout.history.head or ""] == 0 and any(map(self._writes_notes, new))
         if not (unread or has_news):

@@ -12,14 +12,14 @@ from trimreview.asking.cuts import is_flagged, needs_proof
 from trimreview.asking.look_ups import Suspect
 from trimreview.asking.request import Subject, ref_of
 from trimreview.judging.cues import Reader
-from trimreview.judging.verdict import Evidence
+from trimreview.judging.verdict import Evidence, Fate, Kind
 from trimreview.judging.words import TIME_TERMS, numbers, terms
 from trimreview.model.facts import Opinion
 from trimreview.model.finding import Finding
 
 _SUSPECT = 10  # from this `p` on, an item's searches are run
 _LEAST_SHARED = 2  # terms, for a quote to be about an item
-_EMPTY = TIME_TERMS | terms("promised owe agreed goal aim must need still todo update notes handoff")
+_EMPTY = TIME_TERMS | terms("promised owe agreed goal aim must need still todo next open current update notes handoff")
 
 
 class Readings:
@@ -68,7 +68,12 @@ class Readings:
             return None
         if opinion.lost:
             opinion = structs.replace(opinion, lost=_in_its_own_words(opinion.lost, finding.item.text))
-        if finding.verdict.flagged and needs_proof(finding, reader) and not is_about(opinion, finding.item.text):
+        if (
+            finding.verdict.flagged
+            and not opinion.doubt
+            and needs_proof(finding, reader)
+            and not _is_proven(opinion, finding)
+        ):
             return structs.replace(opinion, doubt="only a quote that is about it clears a promise or a goal")
         return opinion
 
@@ -88,6 +93,13 @@ def _as_one(group: list[Suspect]) -> Suspect:
     first = max(group, key=lambda suspect: bool(suspect.opinion.lost))
     refs = dict.fromkeys(ref for suspect in (first, *group) for ref in suspect.subject.refs)
     return first._replace(subject=structs.replace(first.subject, refs=tuple(refs)))
+
+
+def _is_proven(opinion: Opinion, finding: Finding) -> bool:
+    """A goal is also met when its section is reported as done, which the section's own heading does not show."""
+    section = finding.item.headings[-1] if finding.section and finding.verdict.kind is Kind.GOAL else ""
+    is_reported = opinion.fate is Fate.DONE and not opinion.found_in.startswith("#")
+    return is_about(opinion, finding.item.text) or (is_reported and is_about(opinion, section))
 
 
 def is_about(opinion: Opinion, text: str) -> bool:

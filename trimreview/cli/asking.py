@@ -13,7 +13,7 @@ from trimreview.errors import TrimreviewError
 @click.option("--check", is_flag=True, help="Score the model on built-in cases. Sends nothing of any repository.")
 @click.pass_obj
 def ask(invocation: Invocation, check: bool) -> int:
-    """Name the model that gives a second opinion, or check that it is fit to."""
+    """Name the model that reads the night, or check that it is fit to."""
     from trimreview.asking.check import Check
     from trimreview.config.ask import load_ask
     from trimreview.git.write.signals import finish_before_exit

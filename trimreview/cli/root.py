@@ -75,7 +75,7 @@ def range_options(command: _Command) -> _Command:
 @click.option(
     "--ask",
     metavar="SPEC",
-    help="Get a second opinion: claude, codex, llm, openai:MODEL, command:CMD, folder:DIR or off.",
+    help="Have a model read the night: claude, codex, llm, openai:MODEL, command:CMD, folder:DIR or off.",
 )
 @range_options
 @click.version_option(trimreview.__version__, prog_name="trimreview", message="%(prog)s %(version)s")

@@ -1,4 +1,4 @@
-"""Which model gives a second opinion. Only the operator can say: no file of a repository is read for it."""
+"""Which model reads the night. Only the operator can say: no file of a repository is read for it."""
 
 import os
 import shutil

@@ -40,12 +40,13 @@ class Reviewed:
 
 
 class OpinionCount(NamedTuple):
-    """How far the second opinion has come, in items, and what it has cost in this run."""
+    """How far the model's reading has come, in items, and what it has cost in this run."""
 
     model: str
     answered: int
     pending: int
     failed: int
+    clipped: int  # among the answered
     over_budget: int  # among the pending
     failure: str
     requests: int
@@ -64,13 +65,15 @@ class OpinionCount(NamedTuple):
         ]
         cost = f", ${self.dollars:.2f}" if self.dollars else ""
         spent = f" {count(self.requests, 'request')}, {self.seconds:.0f} s{cost}." if self.requests else ""
-        return f"Second opinion from {self.model}: {', '.join(parts)}.{spent}"
+        return f"Read by {self.model}: {', '.join(parts)}.{spent}"
 
     @property
     def warnings(self) -> Iterator[str]:
         if self.failed:
             failed = count(self.failed, "item")
             yield f"The model failed: {self.failure.rstrip('.')}. Words alone judge {failed}."
+        if self.clipped:
+            yield f"The model saw only the start of {count(self.clipped, 'long item')}. Raise `size` under [ask]."
         if self.over_budget:
             yield (
                 f"The budget for this run is spent, so words alone judge {count(self.over_budget, 'item')}. "

@@ -231,7 +231,7 @@ class Session:
 
         return tidy(self._checkout, evict=evict, seat=seat, dry_run=dry_run)
 
-    # A second opinion
+    # The model's reading
 
     @property
     def opinions_version(self) -> tuple[int, ...]:
