@@ -1,10 +1,11 @@
 """Where known tools keep their records."""
 
 import tomllib
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from trimreview.config.backlog import find_backlog, yaml_settings
 from trimreview.config.caps import Cap
 from trimreview.config.globs import is_glob, matches
 from trimreview.config.model import Role, Seat
@@ -20,9 +21,15 @@ class Claim(NamedTuple):
 class Layouts:
     """Those that one repository has."""
 
-    def __init__(self, is_present: Mapping[str, bool]) -> None:
-        """`is_present` has today's paths, and those of deleted files."""
-        self._layouts = [layout for layout in _LAYOUTS if _is_there(layout, is_present)]
+    def __init__(self, is_present: Mapping[str, bool], read: Callable[[str], str]) -> None:
+        """`is_present` has today's paths, and those of deleted files. `read` gives a tool's settings."""
+        backlog = find_backlog(is_present, read)
+        layouts = (
+            _moved(layout, backlog.folder) if backlog and layout["name"] == "Backlog.md" else layout
+            for layout in _LAYOUTS
+        )
+        self._layouts = [layout for layout in layouts if _is_there(layout, is_present)]
+        self._read = read
 
     def claim(self, path: str) -> Claim | None:
         for layout in self._layouts:
@@ -37,9 +44,31 @@ class Layouts:
     def seat(self, name: str, patterns: Mapping[Role, tuple[str, ...]], paths: Collection[str]) -> Seat:
         """A seat of these paths, with the tools' own settings for them."""
         caps = {pattern: Cap(**cap) for layout in self._layouts for pattern, cap in layout.get("caps", {}).items()}
+        for path in paths:
+            folder, found, file = f"/{path}".rpartition("/memories/")
+            if found and f"**/memories/{file}" in caps and (settings := self._read(f"{folder}/config.yaml"[1:])):
+                caps[path] = hermes_caps(settings)[file]
         new_tasks = (layout["new_tasks"] for layout in self._layouts if "new_tasks" in layout)
         patterns = {**patterns, Role.TASKS: tuple(dict.fromkeys((*patterns[Role.TASKS], *new_tasks)))}
         return Seat(name, patterns, {p: cap for p, cap in caps.items() if any(matches(p, path) for path in paths)})
+
+
+def hermes_caps(settings: str) -> dict[str, Cap]:
+    """By file, from the text of its `config.yaml`."""
+    memory = yaml_settings(settings).get("memory")
+
+    def cap(name: str, usual: int) -> Cap:
+        limit = memory.get(name) if isinstance(memory, dict) else None
+        return Cap(chars=limit if isinstance(limit, int) and limit > 0 else usual)
+
+    return {"MEMORY.md": cap("memory_char_limit", 2200), "USER.md": cap("user_char_limit", 1375)}
+
+
+def _moved(layout: Mapping[str, Any], folder: str) -> Mapping[str, Any]:
+    def moved(pattern: str) -> str:
+        return pattern.replace("backlog/", f"{folder}/")
+
+    return {key: moved(value) if isinstance(value, str) else list(map(moved, value)) for key, value in layout.items()}
 
 
 def _is_there(layout: Mapping[str, Any], is_present: Mapping[str, bool]) -> bool:

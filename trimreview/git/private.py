@@ -22,3 +22,9 @@ def folder_with_private_history(start: Path) -> Path | None:
         if os.path.lexists(folder / ".git"):
             break
     return None
+
+
+def is_codex_memory(folder: Path) -> bool:
+    """Codex makes its `.git` anew after each consolidation, so only a private history shows what went."""
+    home = Path(os.environ.get("CODEX_HOME") or Path.home() / ".codex")
+    return os.path.realpath(folder) == os.path.realpath(home / "memories")

@@ -12,7 +12,7 @@ from typing import cast
 
 from trimreview.errors import GitError, NotARepository, NotFetched, Unreadable
 from trimreview.git.place import Place
-from trimreview.git.private import folder_with_private_history, private_git_dir
+from trimreview.git.private import folder_with_private_history, is_codex_memory, private_git_dir
 
 STORE = ".trimreview"
 OUR_SUBJECT = "trimreview: "  # how the message of each decision opens
@@ -58,7 +58,8 @@ class Repo:
         if new:
             self.run("init", "--quiet", "--initial-branch=main", "--template=")
         outside = folder_with_private_history(folder)
-        if outside and (outside / ".git").exists() and not self.attempt("rev-parse", "--verify", "HEAD").returncode:
+        has_own = outside and (outside / ".git").exists() and not is_codex_memory(outside)
+        if has_own and not self.attempt("rev-parse", "--verify", "HEAD").returncode:
             outside = None  # it has commits of its own now. Some tools run `git init`, and never make one.
         if self.place.untracked:
             outside = folder

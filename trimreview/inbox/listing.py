@@ -12,7 +12,7 @@ from trimreview.config.user import Listed, read_places, save_places
 from trimreview.errors import GitError, NotARepository, Refused
 from trimreview.git.branches import main_folder
 from trimreview.git.place import Place
-from trimreview.git.private import private_git_dir
+from trimreview.git.private import is_codex_memory, private_git_dir
 from trimreview.git.repo import Repo
 from trimreview.git.write.snapshot import files_in, start_history
 from trimreview.session import Session
@@ -65,6 +65,8 @@ def repositories_under(folder: Path) -> Iterator[Path]:
 
 def _repository_around(folder: Path, *, needs_commits: bool) -> Path | None:
     """None also for a folder of which the repository tracks nothing, as in a home folder that is kept in git."""
+    if is_codex_memory(folder):
+        return None
     try:
         repo = Repo(folder)
     except NotARepository as error:

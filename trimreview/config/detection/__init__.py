@@ -24,7 +24,7 @@ def detect_seats(
     skipped = {file.path for file in files if is_skipped(file) or defines_an_agent(file, read)}
     files = [file for file in files if file.path not in skipped]
     settings = {path: True for path in present if path.startswith(".") and not is_text(path)}  # they show a tool in use
-    layouts = Layouts(settings | {file.path: file.present for file in files})
+    layouts = Layouts(settings | {file.path: file.present for file in files}, read)
     mark_notes((file for file in files if not layouts.claim(file.path)), read)
     found = roles.without_one_offs([file for file in files if roles.classify(file, layouts)])
     seats.name_seats(found)
@@ -41,7 +41,7 @@ def detect_seats(
 def left_out(config: Config, present: Collection[str], history: Edits, read: Read) -> dict[str, Role]:
     """Files that look like part of the record, and that the config does not list."""
     edited = [File(path, True, count) for path, count in history.counts.items() if path in present and is_text(path)]
-    layouts = Layouts(dict.fromkeys(present, True))
+    layouts = Layouts(dict.fromkeys(present, True), read)
     files = [file for file in edited if file.living and not config.listing(file.path)]
     files = [file for file in files if not (is_skipped(file) or defines_an_agent(file, read))]
     mark_notes((file for file in files if not layouts.claim(file.path)), read)
