@@ -1,6 +1,6 @@
 """Choose a restore's destination, owner and words, and see what would be written."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import ClassVar
 
@@ -12,10 +12,7 @@ from textual.containers import Horizontal
 from textual.widgets import Input, Label, OptionList, SelectionList, TextArea
 from textual.worker import get_current_worker
 
-from trimreview.config.model import Role
 from trimreview.deciding.commands import Choice
-from trimreview.record.document import Document
-from trimreview.record.items import Shape
 from trimreview.screens.dialogs import Dialog
 from trimreview.tui.previewer import Preview
 from trimreview.widgets import styles
@@ -24,13 +21,6 @@ from trimreview.widgets.hints import hints
 from trimreview.widgets.restore_preview import plan_fields
 from trimreview.wording import one_line, visible
 
-_BY_ROLE = {
-    "by the sorting rule": Choice(),
-    "where it was": Choice(in_place=True),
-    "the task list": Choice(Role.TASKS),
-    "memory": Choice(Role.MEMORY),
-    "the handoff": Choice(Role.HANDOFF),
-}
 _MOST_PLACES = 500
 
 
@@ -46,17 +36,17 @@ class EditRestore(Dialog[Choice]):
         words: str,
         sentences: Sequence[str],
         seat: str,
-        files: Sequence[Document],
+        places: Mapping[str, Choice],
         preview: Callable[[Choice], Preview],
     ) -> None:
         """`words` are those that `r` would write, and `sentences` all that the item has."""
         super().__init__("Edit, then restore")
         self.hints.update(hints(("enter", "restore"), ("tab", "next"), ("ctrl+j", "new line"), ("ctrl+o", "editor")))
         self._original, self._preview = visible(words), preview
-        self._places = dict(list(_places(files).items())[:_MOST_PLACES])
+        self._places = dict(list(places.items())[:_MOST_PLACES]) or {"nowhere": Choice()}  # its plan then says why
         self._words = TextArea(self._original, highlight_cursor_line=False)
         self._sentences = [visible(sentence) for sentence in sentences] if len(sentences) > 2 else []
-        self._destination = OptionList(*map(styles.text, self._places))
+        self._destination = OptionList(*(styles.text(one_line(name, 200)) for name in self._places))
         self._owner = Input(placeholder=visible(seat), compact=True)
         self._plan = FieldList(indent=2)
         self._refused: Choice | None = None
@@ -122,12 +112,3 @@ def _in_editor(text: str) -> str | None:
         return click.edit(text, extension=".md")
     except click.ClickException:
         return None
-
-
-def _places(files: Sequence[Document]) -> dict[str, Choice]:
-    places = dict(_BY_ROLE)
-    for file in files:
-        places[one_line(file.path, 200)] = Choice(path=file.path)
-        for heading in (item for item in file.items if item.shape is Shape.HEADING and 1 < item.depth < 4):
-            places[one_line(f"{file.path} › {heading.body}", 200)] = Choice(path=file.path, heading=heading.body)
-    return places

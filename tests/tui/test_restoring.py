@@ -102,8 +102,8 @@ async def test_a_wiped_file_is_put_back_with_two_keys(work):
 async def test_an_edit_that_would_be_refused_keeps_its_dialog(work):
     night = drop(work, LESSON)
     async with open_app(work.root) as screen:
-        await screen.press("e", "tab", "down", "down", "down")
-        await screen.sees("no memory file")
+        await screen.press("e", "ctrl+k")
+        await screen.sees("The text is empty")
         await screen.press("enter")
         assert "Edit, then restore" in screen.text
     assert subjects(work, night) == []

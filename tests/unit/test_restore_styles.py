@@ -9,6 +9,7 @@ from tests.support.commands import LESSON
 from trimreview.config.model import Judging
 from trimreview.errors import Refused
 from trimreview.formats import read_document
+from trimreview.formats.base import Deleted, Style
 from trimreview.formats.json import write
 from trimreview.formats.markdown.add_note import add_note
 from trimreview.formats.markdown.add_task import add_task
@@ -251,7 +252,7 @@ def test_broken_json_is_not_written_to():
 def test_mending_keeps_newer_words(marked):
     original = read_document("", "- Never migrate orders at noon, because it locks the table.").items[0]
     survivor = find_current_version(without(marked), "", "- Never migrate orders at noon.")
-    assert mend(without(marked), survivor, original, None, None, READER) == whole(marked)
+    assert mend(without(marked), survivor, Deleted(original, without(marked)), Style(None, READER)) == whole(marked)
 
 
 def test_a_lost_clause_is_not_hung_on_a_sentence_that_ends_with_something_else():

@@ -1,67 +1,172 @@
-"""Which of an item's words a restore writes, and whether its old place still suits it."""
+"""Which of an item's words a restore writes: whole sentences that went, and the context that they need."""
 
 import re
+from collections.abc import Collection, Sequence
+from itertools import accumulate
+from typing import NamedTuple
 
-from trimreview.config.model import Role
-from trimreview.formats.standalone import standing_alone
+from rapidfuzz import fuzz
+
+from trimreview.config.model import LIVE_ROLES, Role
+from trimreview.formats.standalone import STOPS, introduced_by, leans_on_earlier, standing_alone
 from trimreview.judging.classify import Setting, kind_of
-from trimreview.judging.cues import Reader
+from trimreview.judging.cues import Cue, Reader, Sentence
 from trimreview.judging.verdict import Fate, Kind
-from trimreview.judging.words import terms
+from trimreview.judging.words import Terms, terms, tokens
 from trimreview.model.finding import Finding
 from trimreview.record.document import Document
-from trimreview.record.items import Item, Shape, own_ticket, section_of
+from trimreview.record.items import Item, Shape
 
-_LONG = 1200  # characters: such an item is mostly a report of its day
-_PASSING_TITLE = re.compile(r"(?i)\d{4}-\d\d|\b(?:latest|last|this|previous|earlier|recent(?:ly)?|today|session \d+)\b")
+_LONG = 1200  # characters: such an item or section is mostly a report of its day
+_SAME_WORDS = 75  # how alike a quote and its passage are, at least
+_TITLE = re.compile(r"\W{0,3}\*\*[^*]{3,90}\*\*:?|[^:：.]{3,40}[:：](?=\s)")
+_DONE_ONCE = re.compile(
+    r"(?i)\W*(?:(?:please|now|first|then|also)\W+)?(?:delete|remove|drop|shut down|take down|send|email|reply to"
+    r"|migrate|rename|move|revert|cancel|close|merge|publish|deploy|create|set up|install|fix|finish)"
+    r" (?:the|that|this)\b"
+)
+_EACH_TIME = re.compile(r"(?i)\b(?:each|every|whenever|when|before|after|first|instead|only)\b")
 
 
-def lost_words(finding: Finding, source: Document, reader: Reader) -> str:
-    """Of a weakened or a long item, only the sentences that matter and went, led by the one that names its subject."""
+class LostWords(NamedTuple):
+    text: str
+    is_partial: bool = False  # some of the item is left out, so it cannot go back as it stood
+
+
+def lost_words(finding: Finding, source: Document, reader: Reader) -> LostWords:
     item, verdict = finding.item, finding.assessment
     if item.shape is Shape.CODE:
         lines = (line.strip() for line in item.text.split("\n") if not line.lstrip().startswith(("```", "~~~")))
-        kept = "\n".join(passage.text for passage in verdict.evidence[:1])
-        return standing_alone(item, source, reader, [line for line in lines if line not in kept])
-    whole, sentences = standing_alone(item, source, reader), reader.read(item.body).sentences
-    is_weakened = verdict.fate is Fate.WEAKENED
-    if item.shape is Shape.ROW or len(sentences) < 2:
+        kept = verdict.evidence[0].text if verdict.evidence else ""
+        return LostWords(standing_alone(item, source, reader, [line for line in lines if line not in kept]))
+    whole = LostWords(standing_alone(item, source, reader))
+    if item.shape is Shape.FIELD:
         return whole
-    if not (is_weakened or (len(item.body) > _LONG and whole.endswith(item.body[-20:]))):
-        return whole
-    went = terms(" ".join(verdict.vanished))
-    chosen = {at for at, sentence in enumerate(sentences) if 2 * len(sentence.terms & went) > len(sentence.terms)}
-    chosen |= {at for at, sentence in enumerate(sentences) if any(text in sentence.text for text in verdict.vanished)}
-    if not is_weakened:
-        chosen |= {at for at, sentence in enumerate(sentences) if kind_of(sentence, Setting()) is not Kind.STATE}
-    return (
-        standing_alone(item, source, reader, [sentences[at].text for at in sorted({0, *chosen})]) if chosen else whole
-    )
+    parts = [part for part in source.items if item.start <= part.start <= item.end]
+    if item.shape is Shape.NOTE or len(parts) < 2:
+        return _of_one(finding, item, source, reader) or whole
+    return _of_section(finding, parts, source, reader) or whole
 
 
-def is_still_its_place(finding: Finding, source: Document, today: Document) -> bool:
-    """Its section stands, tells of no one day, and holds most of what it held."""
+def _is_exact(finding: Finding) -> bool:
+    """Whether `vanished` is all that went. By words alone, it is only the weightiest sentence of a lost item."""
+    return finding.assessment.fate is Fate.WEAKENED or _is_named(finding)
+
+
+def _is_named(finding: Finding) -> bool:
+    return bool(finding.opinion and finding.opinion.is_loss and finding.opinion.lost)
+
+
+def to_mend_with(finding: Finding, reader: Reader) -> Item:
+    """The item, cut down to the sentences that a model has named, since the rest may have gone rightly."""
+    item, sentences = finding.item, reader.read(finding.item.body).sentences
+    went = _holding(finding.assessment.vanished, [sentence.text for sentence in sentences])
+    if not (_is_named(finding) and 0 < len(went) < len(sentences) and item.shape in (Shape.BULLET, Shape.PARAGRAPH)):
+        return item
+    body = " ".join(_ended(sentences[at].text, is_continued=at + 1 in went) for at in sorted(went))
+    return item._replace(body=body, text=item.text[: max(0, item.text.find(item.body.split()[0]))] + body)
+
+
+def _of_section(finding: Finding, parts: Sequence[Item], source: Document, reader: Reader) -> LostWords | None:
+    """The parts that hold the words. A short section, or a record that was lost nearly whole, stays together."""
     item = finding.item
-    if finding.trim.role is Role.HANDOFF and _PASSING_TITLE.search("".join(item.headings[-1:])):
-        return False
-    if item.shape is Shape.HEADING:
-        is_a_record = finding.trim.role is not Role.HANDOFF or own_ticket(item)
-        return bool(is_a_record) and item.key not in today.keys and _has_section(today, source, item)
-    if item.shape in (Shape.CODE, Shape.FIELD) or not _has_section(today, source, item):
-        return False
-    old, new = ({other.key for other in _beside(item, document)} for document in (source, today))
-    if item.lead and (item.depth or item.shape is Shape.ROW) and item.lead[:60] not in " ".join(today.text.split()):
-        return False
-    return 2 * len(new & old) >= len(new)
+    chosen = [parts[at] for at in sorted(_holding(finding.assessment.vanished, [part.body for part in parts]))]
+    is_a_record = finding.trim.role is not Role.HANDOFF and 4 * sum(len(part.text) for part in chosen) > len(item.text)
+    if not _is_exact(finding) and (len(item.text) <= _LONG or is_a_record):
+        return None
+    if chosen == parts[:1] or len(chosen) in (0, len(parts)):  # a title stands for all that is under it
+        return None
+    listed = {below for part in chosen for below in introduced_by(part, source)}
+    chosen = [part for part in chosen if part != parts[0] and part.shape is not Shape.HEADING] or chosen
+    chosen = [part for part in chosen if part not in listed] or chosen
+    if len(chosen) == 1:
+        words = _of_one(finding, chosen[0], source, reader)
+        return LostWords(words.text if words else standing_alone(chosen[0], source, reader), is_partial=True)
+    title = standing_alone(parts[0], source, reader, [parts[0].body.rstrip(":")], with_list=False)
+    below = (
+        standing_alone(part._replace(headings=part.headings[len(item.headings) + 1 :]), source, reader)
+        for part in chosen
+    )
+    return LostWords("\n".join([title, *("- " + words.replace("\n", "\n  ") for words in below)]), is_partial=True)
 
 
-def _has_section(document: Document, source: Document, item: Item) -> bool:
-    """By its title alone, unless another section had that title too."""
-    own = item.headings
-    is_ambiguous = any(path[-1:] == own[-1:] and path != own for path in map(section_of, source.items))
-    today = map(section_of, document.items)
-    return not own or any(path == own if is_ambiguous else path[-1:] == own[-1:] for path in today)
+def _of_one(finding: Finding, item: Item, source: Document, reader: Reader) -> LostWords | None:
+    """None if all of it is needed."""
+    verdict, sentences = finding.assessment, reader.read(item.body).sentences
+    if item.shape is Shape.ROW or len(sentences) < 2:
+        return None
+    went = _holding(verdict.vanished, [sentence.text for sentence in sentences])
+    if _is_exact(finding) and went:
+        chosen = _with_context(went, sentences)
+    elif len(item.body) > _LONG and went:
+        matter = {at for at, sentence in enumerate(sentences) if kind_of(sentence, Setting()) is not Kind.STATE}
+        chosen = _with_context(went | matter, sentences)
+    else:
+        standing = [terms(passage.text) for passage in verdict.evidence if passage.role in LIVE_ROLES]
+        missing = went | {at for at, sentence in enumerate(sentences) if not _stands_in(standing, sentence)}
+        chosen = _with_context(missing, sentences) if missing else set()
+    if verdict.kind is Kind.LESSON:  # read as a rule, it would be obeyed again and again
+        chosen -= {at for at in chosen - went if _is_one_time_order(sentences[at])}
+    if len(chosen) in (0, len(sentences)):
+        return None
+    texts = [_ended(sentences[at].text, is_continued=at + 1 in chosen) for at in sorted(chosen)]
+    if 0 not in chosen and (title := _TITLE.match(item.body)):
+        texts.insert(0, title[0].replace("**", "").rstrip(".:：") + ":")
+    return LostWords(standing_alone(item, source, reader, texts), is_partial=True)
 
 
-def _beside(item: Item, document: Document) -> list[Item]:
-    return [o for o in document.items if o.headings[-1:] == item.headings[-1:] and o.shape is not Shape.HEADING]
+def _holding(quotes: Sequence[str], texts: Sequence[str]) -> set[int]:
+    """The places of the texts that a quote lies in or runs through."""
+    plain = ["".join(tokens(text)) for text in texts]
+    whole, ends, found = "".join(plain), list(accumulate(map(len, plain))), set()
+    for piece in re.split(r"…|\.\.\.", "…".join(quotes)):
+        if span := _span("".join(tokens(piece)), whole):
+            shared = (
+                min(end, span.stop) - max(end - len(text), span.start) for text, end in zip(plain, ends, strict=True)
+            )
+            found |= {at for at, length in enumerate(shared) if length >= max(1, min(4, len(span), len(plain[at])))}
+    return found
+
+
+def _span(quote: str, text: str) -> range:
+    if (start := text.find(quote)) >= 0:
+        return range(start, start + len(quote))
+    near = fuzz.partial_ratio_alignment(quote[:300], text, score_cutoff=_SAME_WORDS)
+    return range(near.dest_start, near.dest_start + len(quote)) if near else range(0)
+
+
+def _with_context(went: Collection[int], sentences: Sequence[Sentence]) -> set[int]:
+    """With the rest of each sentence, the one that it leans on, its reason, and an opening that names its subject."""
+    chosen = set(went)
+    for at in range(min(went) + 1, len(sentences)):
+        is_its_reason = sentences[at].cues & Cue.REASON and leans_on_earlier(sentences[at].text)
+        if at - 1 in chosen and (is_its_reason or sentences[at - 1].text.endswith((";", "；"))):
+            chosen.add(at)
+    for at in reversed(range(1, len(sentences))):
+        is_leaning = at in went and leans_on_earlier(sentences[at].text)
+        if is_leaning or (at in chosen and sentences[at - 1].text.endswith((";", "；"))):
+            chosen.add(at - 1)
+    first = sentences[0]
+    if not _TITLE.match(first.text) and any(first.terms & sentences[at].terms for at in chosen):
+        chosen.add(0)
+    return chosen
+
+
+def _stands_in(passages: Sequence[Terms], sentence: Sentence) -> bool:
+    return len(sentence.terms) > 3 and any(sentence.terms <= passage for passage in passages)
+
+
+def _is_one_time_order(sentence: Sentence) -> bool:
+    is_general = sentence.cues & (Cue.LESSON | Cue.CONDITION | Cue.NEGATION) or _EACH_TIME.search(sentence.text)
+    is_dated = sentence.cues & Cue.DEADLINE and sentence.cues & Cue.OWED
+    return bool(is_dated or _DONE_ONCE.match(sentence.text)) and not is_general
+
+
+def _ended(sentence: str, *, is_continued: bool) -> str:
+    """Without half of a pair of bold marks, and with a stop where what followed is left out."""
+    if sentence.count("**") % 2:
+        sentence = sentence.replace("**", "")
+    if is_continued or sentence.rstrip("*_)\"'").endswith((":", "：")):
+        return sentence
+    sentence = sentence.rstrip(";；")
+    return sentence if sentence.rstrip("*_)\"'").endswith(STOPS) else f"{sentence}."

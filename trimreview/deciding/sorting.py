@@ -2,15 +2,23 @@
 
 import re
 from collections.abc import Iterable
+from itertools import islice
 
+from trimreview.checkout.checkout import Checkout
 from trimreview.config.model import FINISHED, Config, Role, Seat
 from trimreview.formats import is_default_destination
 from trimreview.history.unloaded import is_daily_note
 from trimreview.judging.verdict import Kind
-from trimreview.record.items import fold
+from trimreview.record.items import Shape, fold
 
 # A user's profile, a file that its tool no longer reads, and one that is a single task or lesson.
-_TAKES_NO_NOTES = re.compile(r"(?:^|/)(?:USER|HEARTBEAT)\.md$|^backlog/[^/]+/[a-z]+-\d|/todos/pending/", re.IGNORECASE)
+_TAKES_NO_NOTES = re.compile(
+    r"(?:^|/)(?:USER|HEARTBEAT)\.md$"
+    r"|(?:^|/)(?:tasks|drafts|decisions)/[a-z]+-[\d.]+ - |^\.?backlog/[^/]+/[a-z]+-\d|/todos/pending/",
+    re.IGNORECASE,
+)
+_READ_AS_ORDERS = re.compile(r"(?i)(?<![a-z])(?:inbox|orders|prompt|requests|directives?)(?![a-z])[^/]*$")
+_VERSIONS, _LEAST_VERSIONS, _RECENT_COMMITS = 8, 4, 300
 
 
 def home_role(kind: Kind) -> Role | None:
@@ -31,3 +39,18 @@ def destinations(config: Config, seat: Seat, role: Role, paths: Iterable[str]) -
         and not (seat.guards(path) or is_daily_note(path) or _TAKES_NO_NOTES.search(path))
         and FINISHED.isdisjoint(fold(path).split("/"))
     ]
+
+
+def keeps(checkout: Checkout, path: str, kind: Kind) -> bool:
+    """Whether such an item lasts there: agents do not write the file anew, nor take a rule in it for a new order."""
+    if kind is Kind.LESSON and _READ_AS_ORDERS.search(path):
+        return False
+    history, read = checkout.history, checkout.documents.readable
+    changes = (c for commit in history.ids[:_RECENT_COMMITS] for c in history.changes(commit) if c.path == path)
+    rewrites = []
+    with checkout.documents.overlooking_problems():
+        for change in islice(changes, _VERSIONS):
+            if change.old and (old := read(path, change.old)) and (new := read(path, change.new)):
+                said = {item.key for item in old.items if item.shape is not Shape.HEADING}
+                rewrites.append(2 * len(said & new.keys) < len(said))
+    return len(rewrites) < _LEAST_VERSIONS or 2 * sum(rewrites) <= len(rewrites)

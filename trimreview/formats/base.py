@@ -5,9 +5,10 @@ from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple, NoReturn, Protocol
 
 from trimreview.errors import Refused
+from trimreview.formats.merging import merged, reverted
 from trimreview.formats.task import Task
 from trimreview.judging.cues import Reader
-from trimreview.judging.verdict import Kind
+from trimreview.judging.verdict import Change, Kind
 from trimreview.record.document import Blocks, Document
 from trimreview.record.items import Item
 
@@ -20,6 +21,14 @@ class Deleted(NamedTuple):
     item: Item
     source: Document  # its file, before the trim
     text: str | None = None  # the operator's own words for it
+    change: Change | None = None  # the surviving version says something else, or has a wrong tick
+
+    def merged(self, old: str, new: str, reader: Reader) -> str:
+        """What a mend makes of one of its texts."""
+        is_ticked_in_words = self.change is Change.TICKED and self.item.ticked is None
+        if is_ticked_in_words:
+            return old
+        return reverted(old, new, reader) if self.change is Change.CHANGED else merged(old, new, reader)
 
 
 class Style(NamedTuple):

@@ -8,7 +8,7 @@ from rapidfuzz import fuzz
 
 from trimreview.formats.standalone import STOPS
 from trimreview.judging.cues import Cue, Reader
-from trimreview.judging.words import STOP_WORDS, terms_of_token, tokens
+from trimreview.judging.words import STOP_WORDS, terms, terms_of_token, tokens
 from trimreview.record.document import Document
 from trimreview.record.items import Item, Shape, fold
 
@@ -16,15 +16,15 @@ MENDABLE = (Shape.BULLET, Shape.PARAGRAPH, Shape.ROW, Shape.NOTE)
 _STILL_ITSELF = 85
 _MOST_COMPARED = 200
 _REWORDED = 0.6  # the share of its words that a sentence keeps
+_SUBJECT = re.compile(r".{3,60}? (?:is|are|lives|runs|sits) (?:(?:in|at|on|under|from) |(?=\d))")
 _CLAUSE = re.compile(r"[,;:] | [—–(]|(?<![,;:]) (?:because|since|so that|unless|until) ")
 
 
 def find_current_version(document: Document, key: str, wording: str) -> Item | None:
     """The surviving version, which may have been cut or reworded again."""
-    items = [item for item in document.items if item.shape in MENDABLE]
-    if exact := next((item for item in items if item.key == key), None):
+    if exact := next((item for item in document.items if item.key == key), None):
         return exact
-    known = _substance(wording)
+    items, known = [item for item in document.items if item.shape in MENDABLE], _substance(wording)
 
     def is_related(own: set[str]) -> bool:
         """One holds nearly all of the other, which is no mere fragment of it."""
@@ -65,7 +65,7 @@ def merged(original: str, survivor: str, reader: Reader) -> str:
             words = words.replace(new, old, 1)
         elif tail := _lost_clause(old, new):
             words = words.replace(new, new.rstrip(".") + tail, 1)
-        elif _likeness(old, new) >= _REWORDED:
+        elif _likeness(old, new) >= _REWORDED or is_superseded(old, words, reader):
             changed.append((new, old))
         elif not all(word[0].isdigit() for word in _substance(old) - _substance(words)):
             words = f"{words}{'' if words.rstrip('*').endswith(STOPS) else '.'} {old}"
@@ -77,6 +77,28 @@ def _with_old_values(words: str, changed: Iterable[tuple[str, str]]) -> str:
         if fuzz.ratio(_plain(old), _plain(new)) >= _STILL_ITSELF:
             words = words.replace(new, old, 1)
     return words
+
+
+def reverted(original: str, survivor: str, reader: Reader) -> str:
+    """The old wording, and after it any sentence that is about something new."""
+    olds = _sentences(original, reader)
+    news = _sentences(survivor, reader)
+    changed = {max(news, key=lambda new: fuzz.ratio(old, new), default="") for old in olds}
+    added = [new for new in news if new not in changed and all(_likeness(old, new) < _REWORDED for old in olds)]
+    stop = "." if added and not original.rstrip("*").endswith(STOPS) else ""
+    return " ".join([original + stop, *added])
+
+
+def is_superseded(old: str, words: str, reader: Reader) -> bool:
+    """It is a fact, and a sentence of today says something else of the same subject."""
+    subject = _SUBJECT.match(fold(old))
+    if (
+        not subject
+        or not terms(subject[0])
+        or reader.read(old).cues & (Cue.OWED | Cue.LESSON | Cue.REASON | Cue.NEGATION)
+    ):
+        return False
+    return any(fold(new).startswith(subject[0]) for new in _sentences(words, reader))
 
 
 def _sentences(text: str, reader: Reader) -> list[str]:

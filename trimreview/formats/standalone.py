@@ -11,7 +11,7 @@ from trimreview.judging.closure import marks_as_closed
 from trimreview.judging.cues import Cue, Reader
 from trimreview.judging.words import LISTS, TIME_TERMS, listed, terms, vocabulary
 from trimreview.record.document import Document
-from trimreview.record.items import Item, Shape, fold
+from trimreview.record.items import Item, Shape, children, fold
 
 STOPS = tuple(".!?;。！？；")
 _CHANGES_THE_SENSE = re.compile(r"waiting|blocked|never|do not|don't|avoid")
@@ -25,21 +25,47 @@ _NO_SUBJECT = TIME_TERMS | vocabulary(
 _DATE = r"\d{4}-\d\d-\d\d"
 _DATE_OR_NUMBER = re.compile(rf"[(（][^()（）]*{_DATE}[^()（）]*[)）]|{_DATE}[^\s,;:]*|^\W*[\d.]+[.)]\s|\*\*")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z])")
+_BOLD = re.compile(r"\*\*[^*]+\*\*")
 _HEADING = re.compile(r"^#+ +(.*)")
 _LONGEST_CONTEXT = 90
+_LONGEST_LIST, _FAR_BELOW = 30, 100  # lines
+PASSING_TITLE = re.compile(r"(?i)\d{4}-\d\d|\b(?:latest|last|this|previous|earlier|recent(?:ly)?|today|session \d+)\b")
+_NAMES_A_TIME = re.compile(r"(?i)\W*(?:latest|last|previous|earlier|soon|wave|session|iteration|cycle|round)\b")
+_POINTS_BACK = re.compile(
+    r"(?i)\W*(?:(?:so|but|and|if|when|until|never|do not|don't) )?"
+    r"(?:(?:\w+ ){0,2}?(?:it|they|them|these|those|its|their)|this|that|both|the same|otherwise|instead|then)\b"
+)
 
 
-def standing_alone(item: Item, source: Document, reader: Reader, sentences: Sequence[str] = ()) -> str:
+def standing_alone(
+    item: Item, source: Document, reader: Reader, sentences: Sequence[str] = (), *, with_list: bool = True
+) -> str:
     """The item, or only some of its `sentences`, led by its subject. What was finished says so."""
-    words = "\n".join([" ".join(sentences) or _all_of(item), *_introduced_by(item, source)])
+    words = " ".join(sentences) or _all_of(item)
+    leads_in = with_list and (not sentences or words.rstrip("*").endswith((":", "：")))
+    if leads_in and (below := introduced_by(item, source)):
+        words += "\n" + _unheaded(source.lines[below[0].start - 1 : below[-1].end])
     has_title = any(other.shape is Shape.HEADING and other.depth == 1 for other in source.items[:10])
-    context = _context(item._replace(headings=item.headings[1:]) if has_title else item, words, reader)
+    headings = [title for title in item.headings[has_title:] if _bears_on(item, title, source)]
+    context = _context(item._replace(headings=tuple(headings)), words, reader)
     words = f"{context}: {words}" if context else words
     return f"Done: {words}" if _is_finished(item, source, reader) else words
 
 
+def leans_on_earlier(sentence: str) -> bool:
+    """As "It must stay off" and "Never restart them" do."""
+    return bool(_POINTS_BACK.match(sentence))
+
+
 def cells(row: str) -> list[str]:
     return [cell.strip() for cell in re.split(r"(?<!\\)\|", row)]
+
+
+def _bears_on(item: Item, title: str, source: Document) -> bool:
+    """In a log that has grown under one heading, what stands far below it is about something else."""
+    line = max((o.start for o in source.items if o.start < item.start and o.body == title), default=item.start)
+    is_far = item.start - line > _FAR_BELOW and item.shape is Shape.PARAGRAPH
+    return not is_far or len(terms(title) & terms(item.body)) > 1
 
 
 def _all_of(item: Item) -> str:
@@ -51,17 +77,31 @@ def _all_of(item: Item) -> str:
             label + value for label, value in pairs if value.strip(" —-") and (label or not value.isdigit())
         )
     first, *parts = [item] if item.shape in (Shape.NOTE, Shape.CODE) else items_in(item.text) or [item]
-    lines = item.text.split("\n")[first.end :] if parts else []
-    below = textwrap.dedent("\n".join(_HEADING.sub(r"**\1**", line) for line in lines if line.strip(" -")))
+    below = _unheaded(item.text.split("\n")[first.end :]) if parts else ""
     return f"{item.body}\n{below}" if below else item.body
 
 
-def _introduced_by(item: Item, source: Document) -> list[str]:
-    """A line that ends in a colon says nothing without its list."""
-    is_a_lead_in = item.body.rstrip("*").endswith((":", "：")) and item in source.items
-    below = source.items[source.items.index(item) + 1 :] if is_a_lead_in else []
-    listed = takewhile(lambda other: other.shape is Shape.BULLET and other.lead, below)
-    return textwrap.dedent("\n".join(other.text for other in listed)).splitlines()
+def _unheaded(lines: Sequence[str]) -> str:
+    return textwrap.dedent("\n".join(_HEADING.sub(r"**\1**", line) for line in lines if line.strip(" -")))
+
+
+def introduced_by(item: Item, source: Document) -> list[Item]:
+    """A label, or a line that ends in a colon, says nothing without its list, table or code."""
+    is_a_lead_in = item.text.rstrip("*_ ").endswith((":", "："))
+    starts = [other.start for other in source.items] if is_a_lead_in else []
+    if item.start not in starts or source.items[at := starts.index(item.start)].text != item.text:
+        return []
+    below = source.items[at + 1 :]
+    if not below or below[0].shape is Shape.HEADING:
+        return []
+    if item.shape in (Shape.BULLET, Shape.HEADING):
+        listed = children(source.items, at)
+    elif below[0].shape is Shape.PARAGRAPH:
+        listed = below[:1]
+    else:
+        shapes = (Shape.COLUMNS, Shape.ROW) if below[0].shape is Shape.COLUMNS else (below[0].shape,)
+        listed = list(takewhile(lambda other: other.shape in shapes or other.depth > below[0].depth, below))
+    return [other for other in listed if other.start <= item.end + _LONGEST_LIST]
 
 
 def _is_finished(item: Item, source: Document, reader: Reader) -> bool:
@@ -80,18 +120,28 @@ def _context(item: Item, words: str, reader: Reader) -> str:
     if is_a_bullet and (sense := _CHANGES_THE_SENSE.match(fold(title))) and not item.lead:
         adds_nothing = _ONLY_SORTS.fullmatch(fold(title)) and fold(item.body).startswith(sense[0])
         return ": ".join(filter(None, [_subject(item.headings[:-1], words, reader), "" if adds_nothing else title]))
-    hangs = is_a_bullet and (item.depth or item.lead.rstrip("*").endswith(":"))
+    is_a_lead_in = item.lead.rstrip("*").endswith((":", "：")) or _BOLD.fullmatch(item.lead.strip())
     own_sentence = item.lead if item.depth else _SENTENCE_END.split(item.lead)[-1]
-    lead = _brief(own_sentence) if hangs else ""
-    if terms(lead) - _NO_SUBJECT or _CHANGES_THE_SENSE.search(fold(lead)):
-        return lead
+    lead = _brief(own_sentence) if is_a_bullet and (item.depth or is_a_lead_in) else ""
+    if not (terms(lead) - _NO_SUBJECT or _CHANGES_THE_SENSE.search(fold(lead))):
+        lead = ""
+    subject = _subject(item.headings, f"{lead} {words}", reader)
+    if lead:
+        return f"{subject}: {lead}" if subject and len(subject + lead) <= _LONGEST_CONTEXT else lead
+    if subject:
+        return subject
+    # "Known issues" or "Deferred" is all that makes a bare fact or name matter.
+    speaks_for_itself = reader.read(words).cues & (Cue.OWED | Cue.LESSON | Cue.GOAL | Cue.DEADLINE)
+    gives_its_sense = reader.heading(title) & (Cue.OBLIGATION | Cue.LESSON | Cue.GOAL) and item.ticked is None
     is_put_off = reader.read(title).cues & Cue.DEFERRED
-    return _subject(item.headings, words, reader) or (_brief(title) if is_put_off else "")
+    return _brief(title) if is_put_off or (gives_its_sense and not speaks_for_itself) else ""
 
 
 def _subject(headings: Sequence[str], words: str, reader: Reader) -> str:
     """What the nearest heading with a topic is about, unless the words name that themselves."""
     for heading in reversed(headings):
+        if _NAMES_A_TIME.match(heading) and any(map(str.isdigit, heading.rpartition(" — ")[2])):
+            continue  # the counts of its day
         topics = (part for part in re.split(r" [—–-] |: ", _brief(heading)) if _is_a_topic(part, reader))
         if own := terms(subject := " — ".join(topics)):
             return "" if 2 * len(own & terms(words)) > len(own) else subject
@@ -100,7 +150,11 @@ def _subject(headings: Sequence[str], words: str, reader: Reader) -> str:
 
 def _is_a_topic(title: str, reader: Reader) -> bool:
     """Not one that only sorts, as "Next steps" or "Latest session" does."""
-    return bool(terms(title) - _NO_SUBJECT) and not reader.heading(title)
+    own = terms(title) - _NO_SUBJECT
+    if _NAMES_A_TIME.match(title):
+        return False
+    cues = reader.heading(title)
+    return len(own) > 1 and not cues & (Cue.DONE | Cue.PAST) if cues else bool(own)
 
 
 def _brief(title: str) -> str:

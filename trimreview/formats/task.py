@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Self
 
+from trimreview.judging.verdict import Change
 from trimreview.record.restored import SOURCE
 
 _MARKUP, _NAME = r"[*_]{0,2}", r"[^\s,;()|]{1,40}?"
@@ -17,6 +18,8 @@ ORIGIN = re.compile(
     rf"{_MARKUP}\b(?:from|origin{_MARKUP}:{_MARKUP})\s+(?P<value>{SOURCE})(?=[).]|$)",
     re.IGNORECASE | re.MULTILINE,
 )
+_CLOSES = re.compile(r"status|state|done|passes|completed?", re.IGNORECASE)
+_BOOKKEEPING = re.compile(r"id$|updated|modified|created", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -51,12 +54,21 @@ def highest_number(prefix: str, text: str) -> int:
 def free_id(note: Mapping[str, object], others: Iterable[object]) -> int | str | None:
     """The next id after the highest, if another note has taken this one's."""
     own, taken = note.get("id"), [other["id"] for other in others if isinstance(other, dict) and "id" in other]
-    if own is None or own not in taken:
+    if own is None or str(own) not in map(str, taken):  # Task Master reads 2 and "2" as one id
         return None
     prefix = str(own).rstrip("0123456789")
     numbers = [str(other).removeprefix(prefix) for other in taken]
     number = 1 + max((int(number) for number in numbers if number.isdecimal()), default=1)
-    return number if isinstance(own, int) else prefix + str(number).zfill(len(str(own)) - len(prefix))
+    is_a_number = isinstance(own, int) and any(isinstance(other, int) for other in taken)
+    return number if is_a_number else prefix + str(number).zfill(len(str(own)) - len(prefix))
+
+
+def is_taken_back(field: str, was: object, change: Change | None) -> bool:
+    """Whether a field gets its old value again: the one that closed a task, or a changed value that is no text."""
+    if _CLOSES.fullmatch(field):
+        return change is Change.TICKED
+    is_a_value = isinstance(was, int | float) or (isinstance(was, str) and len(was.split()) < 2)
+    return change is Change.CHANGED and is_a_value and not _BOOKKEEPING.match(field)
 
 
 def _take(field: re.Pattern[str], words: str) -> tuple[str, str | None]:

@@ -299,6 +299,12 @@ class Session:
     def decided_words(self, target: Target) -> str:
         return lookups.decided_words(self._checkout, target)
 
+    def destinations(self, finding: Finding) -> dict[str, Choice]:
+        """Those that a restore would not refuse, by name."""
+        from trimreview.deciding.restoring import working_choices
+
+        return working_choices(self._checkout, finding)
+
     def plan(self, finding: Finding, choice: Choice) -> "Restoration":
         from trimreview.deciding.restoring import plan_restore
 

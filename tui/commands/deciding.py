@@ -80,9 +80,8 @@ def edit(review: ReviewScreen, finding: Finding) -> AwaitMount:
     session, item = review.state.session(finding.trim), finding.item
     plan = (review.preview or preview(session, finding, Choice())).plan
     words = item.text if item.shape is Shape.HEADING else plan.words if plan and plan.words else item.body
-    files = [document for document, role in session.record() if role.live and session.config.listing(document.path)]
     look = partial(preview, session, finding)
-    dialog = EditRestore(words, session.sentences(item), finding.trim.seat, files, look)
+    dialog = EditRestore(words, session.sentences(item), finding.trim.seat, session.destinations(finding), look)
     return review.open(dialog, lambda choice: review.controller.decide(Restore((finding,), choice)))
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from functools import partial
 
+from trimreview.errors import Refused
 from trimreview.formats.base import Deleted, OwnNotesOnly, Style
 from trimreview.formats.json import write
 from trimreview.formats.json.read import parse_note_lines, parse_notes
 from trimreview.formats.markdown.read import parse_prose
-from trimreview.formats.merging import merged
 from trimreview.formats.task import Task
 from trimreview.record.document import Blocks, Document
 from trimreview.record.items import Item, Shape
@@ -30,15 +30,14 @@ class Json(OwnNotesOnly):
         return write.put_back(document, deleted.source, deleted.item, deleted.text)
 
     def mend(self, document: Document, survivor: Item, deleted: Deleted, style: Style) -> str:
-        item, source, text = deleted
-        merge = partial(merged, reader=style.reader)
-        if (
-            item.shape is Shape.NOTE
-            and not text
-            and (mended := write.mend_fields(document, survivor, source, item, merge))
-        ):
-            return mended
-        return write.replace_text(document, survivor, lambda old: text or merge(item.body, old))
+        item, source, text, change = deleted
+        if item.shape is not Shape.NOTE and source.path == document.path:
+            raise Refused(f"{source.path} was not valid JSON before the trim, so its notes cannot be told apart.")
+        merge = partial(deleted.merged, reader=style.reader)
+        mended = None
+        if item.shape is Shape.NOTE and not text:
+            mended = write.mend_fields(document, survivor, source, item, merge, change)
+        return mended or write.replace_text(document, survivor, lambda old: text or merge(item.body, old))
 
     def remove(self, document: Document, items: Sequence[Item]) -> str:
         return write.remove(document, items)

@@ -12,7 +12,8 @@ from itertools import chain
 
 from trimreview.errors import Refused
 from trimreview.formats.json.read import TEXT_FIELDS, Note, find_notes, is_phrase, members, strings_in
-from trimreview.formats.task import free_id
+from trimreview.formats.task import free_id, is_taken_back
+from trimreview.judging.verdict import Change
 from trimreview.record.document import Document
 from trimreview.record.items import Item
 
@@ -170,7 +171,12 @@ def _name(member: Note) -> str:
 
 
 def mend_fields(
-    document: Document, survivor: Item, before: Document, original: Item, merge: Callable[[str, str], str]
+    document: Document,
+    survivor: Item,
+    before: Document,
+    original: Item,
+    merge: Callable[[str, str], str],
+    change: Change | None,
 ) -> str | None:
     """Give a note back the fields that it lost, and each text its words. None unless both are objects."""
     old, new = _note_of(before, original), _note_of(document, survivor)
@@ -180,9 +186,11 @@ def mend_fields(
     for field in members(before.text, old):
         name, was, note = field.keys[-1], field.value, members(source)[0]
         now = next((other for other in members(source, note) if other.keys[-1] == name), None)
-        if name.lower() == "status" or not any(strings_in(was)):
+        if now and now.value != was and is_taken_back(name, was, change):
+            source = _replaced(source, now, _source(before.text, field))
+        elif name.lower() == "status" or not any(strings_in(was)):
             continue
-        if not now:
+        elif not now:
             source = _added(source, note, before.text, field, _source(before.text, field))
         elif not now.value:
             source = _replaced(source, now, _source(before.text, field))
@@ -190,7 +198,17 @@ def mend_fields(
             source = _replaced(source, now, json.dumps(merge(was, now.value), ensure_ascii="\\u" in source))
         elif isinstance(was, list) and isinstance(now.value, list):
             source = _replaced(source, now, _refilled(_source(source, now), before.text, field))
+    if source != _source(document.text, new) and document.path.endswith(".beads/issues.jsonl"):
+        source = _updated_now(source)
     return _replaced(document.text, new, source)
+
+
+def _updated_now(source: str) -> str:
+    """Beads imports a row only if it is newer than its database's."""
+    for field in members(source, members(source)[0]):
+        if field.keys[-1] == "updated_at":
+            return _replaced(source, field, datetime.now(UTC).strftime('"%Y-%m-%dT%H:%M:%SZ"'))
+    return source
 
 
 def _refilled(source: str, before: str, old: Note) -> str:

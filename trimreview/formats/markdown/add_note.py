@@ -1,8 +1,10 @@
 """Write a note as its memory file or handoff writes them."""
 
+import re
 from collections.abc import Sequence
 
 from trimreview.errors import Refused
+from trimreview.formats.markdown.read import BOX
 from trimreview.formats.markdown.restored_section import add_restored
 from trimreview.formats.markdown.write import (
     append,
@@ -14,12 +16,15 @@ from trimreview.formats.markdown.write import (
     visible_items,
     wrap,
 )
+from trimreview.formats.standalone import PASSING_TITLE
 from trimreview.judging.classify import setting_of
 from trimreview.judging.cues import Reader
 from trimreview.judging.verdict import Kind
 from trimreview.record.document import Document
 from trimreview.record.items import Item, Shape, fold
 
+# Under these a rule would say the opposite, or read as an attempt that failed.
+_NOT_FOR_ANY_NOTE = re.compile(r"(?i)\b(?:not|never|avoid|skipped|don.t|didn.t)\b")
 _HEADINGS = {Kind.GOAL: "Goals", Kind.OBLIGATION: "Open", Kind.LESSON: "Lessons", Kind.STATE: "Notes"}
 
 
@@ -39,10 +44,12 @@ def add_note(document: Document, words: str, under: Kind | str | None, width: in
             raise Refused(f"{document.path} has no heading “{under}”. Name one that it has, or none.")
     if sections and not home:
         return add_restored(document, wrap("- ", words, width))
-    part = own_part(document, home) if home else document.items
+    part = own_part(document, home) if home else visible_items(document)
     last = next((item for item in reversed(part) if not item.depth), None)
     in_list = last is not None and last.shape is Shape.BULLET
     marker = next_marker(last) if last and in_list else _first_marker(part, is_whole_file=not home)
+    if under in (Kind.LESSON, Kind.GOAL):
+        marker = BOX.sub("", marker)  # a rule is never ticked off
     lines = wrap(marker, words, width)
     if not home:
         return append(document, lines, gap=not in_list)
@@ -58,6 +65,8 @@ def _first_marker(part: Sequence[Item], *, is_whole_file: bool) -> str:
 
 def _is_for(kind: Kind, heading: Item, reader: Reader) -> bool:
     """A long title, or one with a number or a date, is about something narrower."""
+    if _NOT_FOR_ANY_NOTE.search(heading.body) or PASSING_TITLE.search(" ".join(heading.headings[1:])):
+        return False
     is_general = len(heading.body.split()) <= 4 and not any(map(str.isdigit, heading.body))
     return heading.body == _HEADINGS[kind] or (
         is_general and setting_of(heading._replace(headings=()), None, reader).kind is kind

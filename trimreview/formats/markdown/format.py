@@ -6,6 +6,7 @@ from trimreview.formats.base import Deleted, Format, Style
 from trimreview.formats.markdown import write
 from trimreview.formats.markdown.add_note import add_note
 from trimreview.formats.markdown.add_task import add_task
+from trimreview.formats.markdown.front_matter import ways
 from trimreview.formats.markdown.mend import mend
 from trimreview.formats.markdown.numbering import renumbered
 from trimreview.formats.markdown.provenance import with_provenance
@@ -33,14 +34,16 @@ class Markdown(Format):
             require_valid(f"The front matter of {document.path}", "\n".join(fields))
 
     def put_back(self, document: Document, deleted: Deleted, style: Style, task: Task | None) -> str:
-        item, source, text = deleted
+        item, source, text, _ = deleted
         lines = write.reworded(item, text, style.width) if text else write.as_lines(item, style.width)
         if task:
             lines = with_provenance(item, lines, task, style.width)
         return renumbered(document.text, put_back(document, source, item, lines))
 
     def put_all_back(self, document: Document, before: Document, items: Sequence[Item], style: Style) -> str:
-        return put_all_back(document, before, items)
+        today = set(ways(document).values())
+        newer = {field for field, way in ways(before).items() if way in today}
+        return put_all_back(document, before, [item for item in items if item not in newer])
 
     def add_task(self, document: Document, task: Task, style: Style, last_number: Callable[[str], int]) -> str:
         return add_task(document, task, style.width, style.reader, last_number)
@@ -52,7 +55,7 @@ class Markdown(Format):
         return write.append(document, passages.split("\n"), gap=True)
 
     def mend(self, document: Document, survivor: Item, deleted: Deleted, style: Style) -> str:
-        return mend(document, survivor, deleted.item, deleted.text, style.width, style.reader)
+        return mend(document, survivor, deleted, style)
 
     def remove(self, document: Document, items: Sequence[Item]) -> str:
         return write.remove(document, items)

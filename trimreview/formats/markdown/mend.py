@@ -1,39 +1,68 @@
-"""Write a weakened item's fuller wording in its place."""
+"""Write an item's fuller or earlier wording in the place of its surviving version."""
 
 from trimreview.errors import Refused
-from trimreview.formats.markdown.read import items_in
-from trimreview.formats.markdown.write import as_lines, marker, own_width, reworded, splice, wrap
-from trimreview.formats.merging import merged
+from trimreview.formats.base import Deleted, Style
+from trimreview.formats.markdown.put_back import put_back
+from trimreview.formats.markdown.read import BOX, items_in
+from trimreview.formats.markdown.write import as_lines, end_of, marker, own_width, remove, reworded, splice, wrap
 from trimreview.formats.standalone import cells
-from trimreview.judging.cues import Reader
+from trimreview.judging.classify import setting_of
+from trimreview.judging.verdict import Change
 from trimreview.judging.words import terms
 from trimreview.record.document import Document
 from trimreview.record.items import Item, Shape
 
 
-def mend(
-    document: Document, survivor: Item, original: Item, text: str | None, width: int | None, reader: Reader
-) -> str:
-    """`text`, when the operator has edited it, replaces the survivor's words."""
-    if not text and (original.shape is Shape.ROW) != (survivor.shape is Shape.ROW):
-        raise Refused("Its surviving version has another form.")
-    words = text or merged(original.body, survivor.body, reader)
-    if words == survivor.body:
-        return document.text
-    same_form = (marker(original), original.shape) == (marker(survivor), survivor.shape)
-    if words == original.body and same_form and len(items_in(original.text)) == 1:
-        lines = as_lines(original, width)
-    elif survivor.shape is Shape.ROW:
-        lines = reworded(survivor, text or _merged_row(original, survivor, reader), width)
-    else:
-        lines = wrap(marker(survivor), words, width or own_width(survivor) or own_width(original))
+def mend(document: Document, survivor: Item, deleted: Deleted, style: Style) -> str:
+    """The operator's own text replaces the survivor's words."""
+    lines = _mended(survivor, deleted, style)
+    if deleted.change is Change.TICKED and _was_filed_as_done(document, survivor, deleted, style):
+        rest = Document(document.path, remove(document, [survivor]), document.parse)
+        below = document.lines[survivor.end : end_of(document, survivor)]
+        return put_back(rest, deleted.source, deleted.item, [*lines, *below])
     return splice(document, survivor.start - 1, survivor.end, lines)
 
 
-def _merged_row(original: Item, survivor: Item, reader: Reader) -> str:
-    """Cell by cell. A short cell that has a new value keeps it."""
-    old, new = cells(original.body), cells(survivor.body)
+def _mended(survivor: Item, deleted: Deleted, style: Style) -> list[str]:
+    original, text = deleted.item, deleted.text
+    if survivor.shape is Shape.ROW and text:
+        return reworded(survivor, text, style.width)
+    if (original.shape is Shape.ROW) != (survivor.shape is Shape.ROW) and not text:
+        raise Refused("Its surviving version has another form.")
+    if survivor.shape is Shape.ROW:
+        words = _merged_row(survivor, deleted, style)
+    else:
+        words = text or deleted.merged(original.body, survivor.body, style.reader)
+    lead = marker(survivor)
+    if deleted.change is Change.TICKED and survivor.ticked:
+        box = BOX.search(marker(original))
+        lead = BOX.sub(box[0] if box else "[ ] ", lead, count=1)
+    if words == survivor.body:
+        return (lead + survivor.text[len(marker(survivor)) :]).split("\n")
+    same_form = (marker(original), original.shape) == (lead, survivor.shape)
+    if words == original.body and same_form and len(items_in(original.text)) == 1:
+        return as_lines(original, style.width)
+    if survivor.shape not in (Shape.BULLET, Shape.PARAGRAPH):
+        return reworded(survivor, words, style.width)
+    return wrap(lead, words, style.width or own_width(survivor) or own_width(original))
+
+
+def _was_filed_as_done(document: Document, survivor: Item, deleted: Deleted, style: Style) -> bool:
+    """Without its tick, it would still stand among finished work."""
+    has_moved = document.path == deleted.source.path and survivor.headings != deleted.item.headings
+    return has_moved and setting_of(survivor._replace(body="", ticked=None), None, style.reader).finished
+
+
+def _merged_row(survivor: Item, deleted: Deleted, style: Style) -> str:
+    """Cell by cell. A short cell that has a new value keeps it, unless that change is what is wrong."""
+    old, new = cells(deleted.item.body), cells(survivor.body)
     if len(old) != len(new):
         raise Refused("Its table now has other columns.")
-    pairs = zip(old, new, strict=True)
-    return " | ".join(now if len(was.split()) < 4 and terms(now) else merged(was, now, reader) for was, now in pairs)
+
+    def mended(was: str, now: str) -> str:
+        if len(was.split()) >= 4 or not terms(now):
+            return deleted.merged(was, now, style.reader)
+        return was if deleted.change else now
+
+    merged = list(map(mended, old, new))
+    return survivor.body if merged == new else " | ".join(merged)

@@ -4,24 +4,20 @@ from collections.abc import Sequence
 
 from rapidfuzz import fuzz
 
-from trimreview.errors import Refused
+from trimreview.formats.markdown.front_matter import end_of_front_matter, put_field_back
 from trimreview.formats.markdown.write import ENTRY_MARK, append, end_of, has_entry_marks, insert, splice
 from trimreview.record.document import Document
 from trimreview.record.items import Item, Shape, fold, section_of
 
-_FENCE = "---"
 _RETITLED = 75  # how alike two wordings of a heading or parent bullet are, at least
 
 
 def put_back(document: Document, before: Document, item: Item, new: Sequence[str]) -> str:
     """Insert lines where `item` stood in `before`, beside whichever of its neighbours are still there."""
+    if item.shape is Shape.FIELD:
+        return put_field_back(document, before, item, new)
     items = _not_in_like_sections(document, before, item)
     here = {(other.key, other.headings[-1:]): other for other in reversed(items)}
-    name = item.body.partition(":")[0]
-    if item.shape is Shape.FIELD and any(
-        o.shape is Shape.FIELD and o.text.startswith(f"{name}:") for o in document.items
-    ):
-        raise Refused(f"The front matter of {document.path} has a newer {name}. Restore it to the file's text instead.")
     for old in reversed([other for other in before.items if other.end < item.start]):
         holds = _holds(old, item)
         if found := here.get((old.key, old.headings[-1:])) or (holds and _reworded(items, before, old)):
@@ -65,8 +61,8 @@ def _reworded(items: Sequence[Item], before: Document, old: Item) -> Item | None
 
 def _after(document: Document, found: Item, old: Item, item: Item) -> int:
     """The line after which the item follows a neighbour that is still there."""
-    if found.shape is Shape.FIELD and item.shape is not Shape.FIELD:
-        return _end_of_front_matter(document)
+    if found.shape is Shape.FIELD:
+        return end_of_front_matter(document)
     if item.shape is Shape.HEADING:
         later = (other for other in document.items if other.start > found.end and other.shape is Shape.HEADING)
         line = next((other.start - 1 for other in later if other.depth <= item.depth), len(document.lines))
@@ -90,9 +86,7 @@ def _past_replacements(document: Document, before: Document, at: int, item: Item
 
 
 def _at_the_top(document: Document, before: Document, item: Item, new: Sequence[str]) -> str:
-    at = _end_of_front_matter(document)
-    if item.shape is Shape.FIELD:
-        return splice(document, 1, 1, new) if at else splice(document, 0, 0, [_FENCE, *new, _FENCE])
+    at = end_of_front_matter(document)
     first = next((other for other in document.items if other.start > at), None)
     if item.shape is Shape.HEADING and item.depth > 1:
         if first and first.shape is not Shape.HEADING:  # it must not take what follows under itself
@@ -102,11 +96,6 @@ def _at_the_top(document: Document, before: Document, item: Item, new: Sequence[
     elif item.shape is not Shape.HEADING and first and (first.shape, first.depth) == (Shape.HEADING, 1):
         at = _after(document, first, first, item)
     return _insert(document, before, at, item, new)
-
-
-def _end_of_front_matter(document: Document) -> int:
-    fields = [item for item in document.items if item.shape is Shape.FIELD]
-    return [line.rstrip() for line in document.lines].index(_FENCE, fields[-1].end) + 1 if fields else 0
 
 
 def _insert(document: Document, before: Document, at: int, item: Item, new: Sequence[str]) -> str:
@@ -125,7 +114,7 @@ def _insert(document: Document, before: Document, at: int, item: Item, new: Sequ
 
 
 def _needs_gap(item: Item, neighbour: Item | None, earlier: Item | None, had_gap: bool) -> bool:
-    if not neighbour or item.shape is Shape.FIELD:
+    if not neighbour:
         return had_gap
     if earlier and earlier.shape is neighbour.shape:
         return had_gap

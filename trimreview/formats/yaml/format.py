@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from trimreview.errors import Refused
 from trimreview.formats.base import Deleted, OwnNotesOnly, Style
 from trimreview.formats.markdown.read import parse_prose
-from trimreview.formats.merging import merged
 from trimreview.formats.task import Task
 from trimreview.formats.yaml import write
 from trimreview.formats.yaml.read import parse_yaml, require_valid
@@ -27,8 +26,10 @@ class Yaml(OwnNotesOnly):
         return write.put_back(document, deleted.source, deleted.item, deleted.text)
 
     def mend(self, document: Document, survivor: Item, deleted: Deleted, style: Style) -> str:
-        item, source, text = deleted
-        return write.mend(document, survivor, source, item, lambda old, new: text or merged(old, new, style.reader))
+        def merge(old: str, new: str) -> str:
+            return deleted.text or deleted.merged(old, new, style.reader)
+
+        return write.mend(document, survivor, deleted.source, deleted.item, merge, deleted.change)
 
     def remove(self, document: Document, items: Sequence[Item]) -> str:
         return write.remove(document, items)

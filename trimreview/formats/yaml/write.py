@@ -5,8 +5,9 @@ from collections.abc import Callable, Sequence
 
 from trimreview.errors import Refused
 from trimreview.formats.json.read import TEXT_FIELDS, is_phrase
-from trimreview.formats.task import free_id
+from trimreview.formats.task import free_id, is_taken_back
 from trimreview.formats.yaml.read import NOTE_FIELDS, Member, members, notes, roots
+from trimreview.judging.verdict import Change
 from trimreview.record.document import Document
 from trimreview.record.items import Item
 
@@ -46,7 +47,14 @@ def put_back(document: Document, before: Document, item: Item, words: str | None
     raise Refused(f"{document.path} has a newer value there. Choose another destination.")
 
 
-def mend(document: Document, survivor: Item, before: Document, item: Item, merge: Callable[[str, str], str]) -> str:
+def mend(
+    document: Document,
+    survivor: Item,
+    before: Document,
+    item: Item,
+    merge: Callable[[str, str], str],
+    change: Change | None,
+) -> str:
     """Give each text its words back, and a note the fields that it lost."""
     old, new, text = member_of(before, item), member_of(document, survivor), document.text
     if old.form != new.form or (new.form != "scalar" and not (old.is_block and new.is_block)):
@@ -63,7 +71,15 @@ def mend(document: Document, survivor: Item, before: Document, item: Item, merge
     )
     for was, now in sorted(pairs, key=lambda pair: -pair[1].opening):
         is_text = isinstance(was.value, str) and isinstance(now.value, str) and is_phrase(was.value)
-        if is_text and (words := merge(was.value, now.value)) != now.value:
+        if (
+            was.form == now.form == "scalar"
+            and was.value != now.value
+            and is_taken_back(was.key or "", was.value, change)
+        ):
+            text = (
+                text[: now.node.start_mark.index] + before.text[was.node.start_mark.index : was.stop] + text[now.stop :]
+            )
+        elif is_text and (words := merge(was.value, now.value)) != now.value:
             text = _with_value(text, now, words)
     return text
 
