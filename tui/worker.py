@@ -15,6 +15,7 @@ from trimreview.git.place import Place
 from trimreview.inbox.places import memory_on_offer, place_problem, require_present
 from trimreview.inbox.survey import Sides, Survey, survey
 from trimreview.model.report import Report
+from trimreview.record.items import fold
 from trimreview.review.scope import Scope
 from trimreview.review.seen import needing_attention
 from trimreview.review.uncommitted import uncommitted_gaps
@@ -191,7 +192,8 @@ class PlaceWorker:
         due = 0.0  # the list comes at once, since the first verdict waits for the whole record to be indexed
         others = session.decided_elsewhere()
         attention = needing_attention(session.repo, others)
-        for report in session.scan(scope, self.progress, is_due):
+        reports = [Report()] if self._is_outside(session, scope) else session.scan(scope, self.progress, is_due)
+        for report in reports:
             if not report.unjudged or self.snapshot.scope != scope or self._is_further(report):
                 self.activity = self.activity if report.unjudged else Activity()
                 self._publish(
@@ -206,6 +208,13 @@ class PlaceWorker:
                     unfetched=self.unfetched,
                 )
             due = time.monotonic() + _SECONDS_BETWEEN_UPDATES + len(report.trims) / 1000  # a long report costs more
+
+    def _is_outside(self, session: Session, scope: Scope) -> bool:
+        """Whether the scope names a seat or commits that only the place which found this one has."""
+        lacks_the_seat = scope.seat and all(fold(seat.name) != fold(scope.seat) for seat in session.config.seats)
+        has_own_history = self.place.untracked or self.after is None
+        lacks_the_commits = has_own_history and scope.names_commits and not self.own_scope
+        return self.snapshot.is_side and bool(lacks_the_seat or lacks_the_commits)
 
     def _is_further(self, report: Report) -> bool:
         """A scan that starts again must not take back what the last one showed."""

@@ -11,7 +11,7 @@ from trimreview.errors import Interrupted, Refused, TrimreviewError
 from trimreview.git.place import Place
 from trimreview.inbox.places import its_memory
 from trimreview.inbox.survey import Sides
-from trimreview.review.scope import Scope, parse_date
+from trimreview.review.scope import Scope
 from trimreview.session import Session
 from trimreview.tui.snapshot import Combined
 from trimreview.tui.worker import SECONDS_TO_DRAW, Activity, Job, PlaceWorker
@@ -44,7 +44,7 @@ class Workers:
         """One repository, and its memory. Raises at once if it cannot be opened."""
         session = Session(place, ask)
         session.check(scope)
-        is_its_own = scope.seat or scope.commits or (scope.since and not parse_date(scope.since))
+        is_its_own = scope.seat or scope.names_commits
         return cls([place, *([] if is_its_own else its_memory(session.repo))], scope, ask, session)
 
     def __enter__(self) -> Self:

@@ -203,3 +203,18 @@ def test_outside_memory_is_named_until_it_has_a_history(work, tmp_path):
     assert is_all_clear(work, *options)
     outside.write({"MEMORY.md": "# Memory\n"})
     assert "outside/MEMORY.md has" in gaps(work, *options)
+
+
+def test_an_item_that_moves_into_a_submodule_of_notes_is_not_lost(work):
+    inner = submodule(begin(work, LESSON), ".claude", {"memory/MEMORY.md": "# Memory\n"})
+    inner.commit({"memory/MEMORY.md": NOTES})
+    work.commit({"HANDOFF.md": handoff()})
+    assert Operator(work).statuses(LESSON) == ["recovered"]
+
+
+def test_a_handoff_that_git_stops_tracking_is_watched_on(work):
+    begin(work, PROMISE).git("rm", "-q", "--cached", "HANDOFF.md")
+    work.commit({".gitignore": "HANDOFF.md\n"})
+    assert is_all_clear(work)
+    work.write({"HANDOFF.md": handoff()})
+    assert not is_all_clear(work)

@@ -8,6 +8,7 @@ from tests.support.app_driver import open_app
 from tests.support.commands import GOAL, LESSON, OTHER_PROMISE, PROMISE, Operator, drop, handoff
 from tests.support.places import begin, inbox, listed, on_branch, open_by_ref, with_remote, work_tree
 from tests.support.workspace import Workspace
+from trimreview.review.scope import Scope
 
 
 async def test_one_queue_and_one_sign_off_make_a_commit_in_each_place(work, tmp_path):
@@ -210,3 +211,10 @@ async def test_a_flag_stays_on_screen_when_its_branch_is_deleted_and_can_be_rest
         assert "An earlier review flagged it" in screen.text
         await screen.press("r")
     assert PROMISE in work.read("TASKS.md")
+
+
+async def test_a_range_of_commits_is_no_problem_for_untracked_files(work):
+    trim = drop(work, PROMISE)
+    work.write({"TODO.md": "- [ ] Order new badges.\n"})
+    async with open_app(work.root, scope=Scope(since=f"{trim}~1")) as screen:
+        assert len(screen.workers.all) == 2 and screen.item == PROMISE and not screen.state.report.problems

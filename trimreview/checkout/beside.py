@@ -38,6 +38,11 @@ def _detected(paths: tuple[str, ...]) -> Config:
     return Config(detect_seats(paths, {}))
 
 
+def holds_notes(config: Config, folder: str) -> bool:
+    """By the config or, where the record is detected, by its name."""
+    return reaches_into(config, folder) or (not config.source and is_for_agents(folder))
+
+
 def reaches_into(config: Config, folder: str) -> bool:
     """Whether a live pattern names this folder, or one above it with `**` to follow."""
     return any(leads_into(pattern, folder) for pattern in live_patterns(config))

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from rapidfuzz import fuzz, process
 
-from trimreview.checkout.beside import is_for_agents, leads_into, live_among, live_patterns, reaches_into
+from trimreview.checkout.beside import holds_notes, leads_into, live_among, live_patterns
 from trimreview.checkout.checkout import Checkout
 from trimreview.checkout.load import files_left_out, untracked_seats
 from trimreview.config.agent_memory import claude_memory
@@ -111,11 +111,7 @@ def gaps_behind_links(checkout: Checkout, links: Collection[str]) -> Iterator[st
     for path in links:
         target = Path(os.path.realpath(root / path))
         is_folder = os.path.isdir(target)  # noqa: PTH112 - pathlib's may raise
-        if is_folder:
-            is_record = reaches_into(config, path) or (not config.source and is_for_agents(path))
-        else:
-            is_record = path in live and os.path.exists(target)  # noqa: PTH110
-        if not is_record:
+        if not (holds_notes(config, path) if is_folder else path in live and os.path.lexists(target)):
             continue
         if target.is_relative_to(root):
             inside = target.relative_to(root).as_posix()

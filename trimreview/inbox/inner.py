@@ -5,7 +5,7 @@ from collections.abc import Collection
 from contextlib import closing
 from dataclasses import replace
 
-from trimreview.checkout.beside import is_for_agents, is_plain_file, live_among, reaches_into
+from trimreview.checkout.beside import holds_notes, is_plain_file, live_among
 from trimreview.checkout.checkout import Checkout
 from trimreview.checkout.load import FOLDER_CONFIG, detected_seats, load_config, untracked_seats
 from trimreview.config.detection import detect_seats
@@ -15,15 +15,15 @@ from trimreview.errors import NoRecord, TrimreviewError
 from trimreview.git.history import History
 from trimreview.git.place import Place
 from trimreview.git.repo import Repo
-from trimreview.git.trees import staged_files
+from trimreview.git.trees import paths_in, staged_files
 from trimreview.record.items import fold
 from trimreview.wording import first_few
 
 
 def untracked_place(checkout: Checkout, untracked: Collection[str]) -> Place | None:
     """It begins with the first live file that git does not track, and lasts, since its flags may still be open."""
-    repo = checkout.repo
-    new = set(staged_files(repo)).union(untracked).difference(checkout.files)
+    repo, head = checkout.repo, checkout.history.head
+    new = {*staged_files(repo), *untracked}.difference(paths_in(repo, head) if head else ())
     live = [path for path in live_among(checkout.config, sorted(new)) if is_plain_file(repo, path)]
     if live:
         _watch(checkout, live, new)
@@ -59,7 +59,7 @@ def _joined(first: Collection[Seat], second: Collection[Seat]) -> tuple[Seat, ..
 def inner_repository(checkout: Checkout, folder: str, recorded: str | None) -> tuple[Place | None, list[str]]:
     """Its place, if it holds part of the record, and its gaps. `recorded` is the commit of a submodule."""
     config, root = checkout.config, checkout.repo.root / folder
-    is_expected = reaches_into(config, folder) or (not config.source and is_for_agents(folder))
+    is_expected = holds_notes(config, folder)
     update = shlex.join(["git", "submodule", "update", "--init", folder])
     if not (root / ".git").exists():
         gap = f"The submodule {folder} is not checked out, so any notes in it were not read. Run `{update}`."

@@ -45,6 +45,11 @@ class Scope:
     def is_default(self) -> bool:
         return not (self.since or self.everything or self.commits or self.gone)
 
+    @property
+    def names_commits(self) -> bool:
+        """Which another history does not have."""
+        return bool(self.commits or (self.since and not parse_date(self.since)))
+
 
 class Range(NamedTuple):
     commits: Sequence[str]  # newest first

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from functools import cached_property
 
+from trimreview.checkout.beside import holds_notes, live_among
 from trimreview.checkout.checkout import Checkout
 from trimreview.checkout.lookups import outside_memory
 from trimreview.config.model import Role
 from trimreview.encoding import decode
 from trimreview.errors import Unreadable
 from trimreview.formats import is_prose_file, read_document
-from trimreview.git.trees import read_work_file, untracked_paths
+from trimreview.git.trees import pointers_in, read_work_file, untracked_paths
 from trimreview.history.documents import Documents
 from trimreview.judging.index import Index
 from trimreview.judging.recovery import find_recovery
@@ -46,6 +47,7 @@ def _untracked(documents: Documents) -> Iterator[Document]:
     paths = [path for path in listed if is_prose_file(path) or config.listing(path)]
     for folder in (path for path in listed if path.endswith("/") and config.listing(f"{path}any.md")):
         paths += [file.relative_to(repo.root).as_posix() for file in (repo.root / folder).rglob("*.md")]
+    paths += _in_submodules(documents)
     names = {_stem(pattern) for seat in config.seats for pattern in seat.patterns.get(Role.HANDOFF, ())}
     for path in sorted(paths, key=lambda path: not config.listing(path))[:_MOST_UNTRACKED_FILES]:
         try:
@@ -56,6 +58,16 @@ def _untracked(documents: Documents) -> Iterator[Document]:
         is_a_copy = any(name in _stem(path) for name in names) or "trimreview" in text[:200]
         if config.is_live(path) or not is_a_copy:
             yield read_document(path, text)
+
+
+def _in_submodules(documents: Documents) -> Iterator[str]:
+    """Their notes are reviewed as places of their own."""
+    repo, config = documents.repo, documents.config
+    if repo.has_work_tree and (repo.root / ".gitmodules").is_file():
+        for folder in pointers_in(repo, "HEAD").submodules:
+            if holds_notes(config, folder):
+                files = (file.relative_to(repo.root).as_posix() for file in (repo.root / folder).rglob("*.md"))
+                yield from live_among(config, list(files))
 
 
 def _stem(path: str) -> str:
