@@ -101,6 +101,20 @@ def test_a_work_tree_has_untracked_files_of_its_own(work):
     assert is_all_clear(work)
     tree.write({"HANDOFF.md": handoff()})
     assert "../agent/HANDOFF.md" in gaps(work) and Operator(work).run("inbox").status == 1
+    work.git("worktree", "remove", str(tree.root))
+    assert "was removed with 1 open flag" in gaps(work)
+    work.git("worktree", "add", str(tree.root), "agent")
+    Operator(tree).do("signoff", "--force", "--ref", ":untracked")
+    work.git("worktree", "remove", str(tree.root))
+    assert is_all_clear(work)
+
+
+def test_a_config_that_drops_an_ignored_handoff_hides_nothing(work):
+    work.commit({".gitignore": "HANDOFF.md\n", **RECORD})
+    work.write({"HANDOFF.md": handoff(PROMISE)})
+    assert is_all_clear(work)
+    work.commit({"HANDOFF.md": handoff(), ".trimreview.toml": '[[seat]]\ntasks = ["TASKS.md"]\n'})
+    assert "HANDOFF.md, which git does not track, has 1 open flag" in gaps(work)
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,15 @@
 """Where files outside git have their history: in the user's data folder, so that their own folder gains nothing."""
 
 import hashlib
+import json
 import os
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from platformdirs import user_data_path
+
+ORIGIN = "origin.json"  # in a history of untracked files: their repository's git folder, and their work tree
 
 
 def private_git_dir(folder: Path, *, untracked: bool = False) -> Path:
@@ -28,3 +33,12 @@ def is_codex_memory(folder: Path) -> bool:
     """Codex makes its `.git` anew after each consolidation, so only a private history shows what went."""
     home = Path(os.environ.get("CODEX_HOME") or Path.home() / ".codex")
     return os.path.realpath(folder) == os.path.realpath(home / "memories")
+
+
+def histories_of_removed_work_trees(common_dir: Path) -> Iterator[tuple[Path, Path]]:
+    """Those of their untracked files, each with the folder that it was of."""
+    for file in sorted((user_data_path("trimreview") / "untracked").glob(f"*/{ORIGIN}")):
+        with suppress(OSError, ValueError):
+            repository, folder = json.loads(file.read_bytes())
+            if repository == str(common_dir) and not os.path.lexists(Path(folder, ".git")):
+                yield file.parent.resolve(), Path(folder)

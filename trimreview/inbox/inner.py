@@ -1,7 +1,8 @@
 """The places inside a work tree: its untracked files, and the repositories in which it keeps part of its record."""
 
+import json
 import shlex
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from contextlib import closing
 from dataclasses import replace
 
@@ -14,10 +15,12 @@ from trimreview.config.model import INSTRUCTION_FILES, Config, Role, Seat
 from trimreview.errors import NoRecord, TrimreviewError
 from trimreview.git.history import History
 from trimreview.git.place import Place
+from trimreview.git.private import ORIGIN, histories_of_removed_work_trees
 from trimreview.git.repo import Repo
 from trimreview.git.trees import paths_in, staged_files
 from trimreview.record.items import fold
-from trimreview.wording import first_few
+from trimreview.review.raised_file import RaisedFile
+from trimreview.wording import count, first_few
 
 
 def untracked_place(checkout: Checkout, untracked: Collection[str]) -> Place | None:
@@ -44,7 +47,18 @@ def _watch(checkout: Checkout, live: Collection[str], new: Collection[str]) -> N
         # Beside the committed files, a name may get no role that it has on its own.
         for found in (detected_seats(repo, checkout.history, also=new), detect_seats(new, {})):
             seats = seats if all(map(Config(seats).is_live, live)) else _joined(seats, found)
-    write_private_file(start_history(repo.root, untracked=True) / FOLDER_CONFIG, format_config(seats))
+    git_dir = start_history(repo.root, untracked=True)
+    write_private_file(git_dir / ORIGIN, json.dumps([str(repo.common_dir), str(repo.root)]))
+    write_private_file(git_dir / FOLDER_CONFIG, format_config(seats))
+
+
+def gaps_of_removed_work_trees(repo: Repo) -> Iterator[str]:
+    for git_dir, folder in histories_of_removed_work_trees(repo.common_dir):
+        if flags := [each for each in RaisedFile(repo, git_dir).standings() if not (each.decision or each.recovery)]:
+            yield (
+                f"The work tree {folder} was removed with {count(len(flags), 'open flag')} in its untracked files. "
+                f"Add it again with `git worktree add` and decide, or delete {git_dir}."
+            )
 
 
 def _joined(first: Collection[Seat], second: Collection[Seat]) -> tuple[Seat, ...]:

@@ -14,7 +14,7 @@ from trimreview.git.place import Place
 from trimreview.git.remotes import Tracking, tracking
 from trimreview.git.trees import Pointers, pointers_in, staged_files
 from trimreview.inbox.gaps import gaps_behind_links, gaps_in_files, gaps_outside
-from trimreview.inbox.inner import inner_repository, untracked_place
+from trimreview.inbox.inner import gaps_of_removed_work_trees, inner_repository, untracked_place
 from trimreview.inbox.side_branches import side_branches
 from trimreview.wording import first_few
 
@@ -47,7 +47,7 @@ def survey(checkout: Checkout, *, is_side: bool = False, earlier: Survey | None 
     links = [*pointers.links, *(path for path in untracked if (repo.root / path).is_symlink())]
     gaps += gaps_behind_links(checkout, links)
     if not repo.is_private:
-        gaps += gaps_outside(checkout)
+        gaps += [*gaps_outside(checkout), *gaps_of_removed_work_trees(repo)]
     folders = [*pointers.submodules, *links, *(path.rstrip("/") for path in untracked if path.endswith("/"))]
     gaps += gaps_in_files(checkout, [*untracked, *staged_files(repo)], folders)
     sides, unread = side_branches(checkout, branches, trees)

@@ -7,6 +7,7 @@ import time
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
+from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 import msgspec
@@ -64,9 +65,10 @@ class StoredFlag(Struct, frozen=True):
 class RaisedFile:
     """One for each repository, which its work trees and branches share, and for each config that is named."""
 
-    def __init__(self, repo: Repo) -> None:
+    def __init__(self, repo: Repo, git_dir: Path | None = None) -> None:
+        """`git_dir` is a private history to use in place of the repository's own."""
         self._repo, config = repo, repo.place.config and repo.place.config.resolve()
-        self.path = user_state_path("trimreview") / "raised" / f"{digest(f'{repo.common_dir} {config}')}.db"
+        self.path = user_state_path("trimreview") / "raised" / f"{digest(f'{git_dir or repo.common_dir} {config}')}.db"
 
     def standings(self) -> list[Standing]:
         if not os.path.exists(self.path):  # noqa: PTH110 - pathlib's may raise
