@@ -143,6 +143,18 @@ def test_a_changed_line_gets_its_old_wording_in_place(path, old, new, mended):
     assert format_of(path).mend(today, today.items[0], deleted, Style(None, READER)) == (mended or old)
 
 
+def test_a_wrong_tick_goes_with_the_number_that_was_lowered():
+    source, today = (read_document("a.md", line) for line in ("- [ ] Test 40 carts\n", "- [x] Test 4 carts\n"))
+    deleted = Deleted(source.items[0], source, change=Change.TICKED)
+    assert format_of("a.md").mend(today, today.items[0], deleted, Style(None, READER)) == source.text
+
+
+def test_the_tick_of_another_task_with_like_words_stays(work):
+    done = "- [x] Load the north van with pallet 4 carefully\n"
+    text = restored(work, "TASKS.md", "- [ ] Load the north van with pallet 3\n", done, "pallet 3")
+    assert done in text and "- [ ] Load the north van with pallet 3" in text
+
+
 @pytest.mark.parametrize("options", [(), ("--in-place",), ("--whole", "file")])
 @pytest.mark.parametrize("left", ["", "review:\n  by: the insurer\n"])
 def test_a_nested_key_goes_back_into_the_front_matter(work, options, left):
@@ -153,10 +165,10 @@ def test_a_nested_key_goes_back_into_the_front_matter(work, options, left):
     assert text == task.format("Doing", nested)
 
 
-def test_a_story_gets_its_criterion_back_and_does_not_stand_twice(work):
+def test_a_story_gets_its_criterion_back_and_is_open_again(work):
     def stories(*criteria):
         story = {"id": "S-1", "title": "Dock bookings", "acceptanceCriteria": [*criteria, "A driver can book a slot"]}
-        return json.dumps({"userStories": [story]})
+        return json.dumps({"userStories": [story | {"passes": not criteria}]})
 
     work.commit({"progress.txt": "Started.\n"})
     before = stories("A slot that is missed by ten minutes goes to the next driver in line")

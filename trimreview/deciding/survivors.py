@@ -9,7 +9,7 @@ from trimreview.formats.merging import MENDABLE, find_current_version, is_supers
 from trimreview.formats.standalone import cells
 from trimreview.judging.cues import Reader
 from trimreview.judging.verdict import Change, Fate
-from trimreview.judging.words import terms
+from trimreview.judging.words import numbers, terms
 from trimreview.model.finding import Finding
 from trimreview.record.document import Document
 from trimreview.record.items import Item, Shape, content_key, fold, own_ticket
@@ -57,7 +57,7 @@ def survivor_of(checkout: Checkout, finding: Finding, source: Document, home: st
 def _is_ticked_version(item: Item, other: Item, source: Document) -> bool:
     if item.ticked is not False or not other.ticked or other.key in source.keys:
         return False
-    own, theirs = terms(item.body), terms(other.body)
+    own, theirs = (terms(body) | numbers(body) for body in (item.body, other.body))
     return other.key == content_key(item.body, True) or (len(own & theirs) > 2 and (theirs < own or own < theirs))
 
 

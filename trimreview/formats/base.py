@@ -25,10 +25,11 @@ class Deleted(NamedTuple):
 
     def merged(self, old: str, new: str, reader: Reader) -> str:
         """What a mend makes of one of its texts."""
-        is_ticked_in_words = self.change is Change.TICKED and self.item.ticked is None
-        if is_ticked_in_words:
-            return old
-        return reverted(old, new, reader) if self.change is Change.CHANGED else merged(old, new, reader)
+        if self.change is Change.TICKED and self.item.ticked is None:
+            return old  # the words themselves claim that it is done
+        if self.change is Change.TICKED and old in new:
+            return new  # a remark that came with the tick may say what is left
+        return reverted(old, new, reader) if self.change else merged(old, new, reader)
 
 
 class Style(NamedTuple):

@@ -66,7 +66,7 @@ def free_id(note: Mapping[str, object], others: Iterable[object]) -> int | str |
 def is_taken_back(field: str, was: object, change: Change | None) -> bool:
     """Whether a field gets its old value again: the one that closed a task, or a changed value that is no text."""
     if _CLOSES.fullmatch(field):
-        return change is Change.TICKED
+        return change is Change.TICKED or was is False  # with what it lost, it has not passed
     is_a_value = isinstance(was, int | float) or (isinstance(was, str) and len(was.split()) < 2)
     return change is Change.CHANGED and is_a_value and not _BOOKKEEPING.match(field)
 
