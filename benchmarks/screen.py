@@ -19,6 +19,8 @@ import termios
 import time
 from pathlib import Path
 
+from trimreview.config.ask import save_ask
+from trimreview.config.choices import Choices, save_choices
 from trimreview.config.user import Listed, save_places
 from trimreview.demo.build import build_demo
 
@@ -144,6 +146,8 @@ def main(arguments: list[str]) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         os.environ |= {f"XDG_{kind}_HOME": f"{scratch}/{kind}" for kind in ("CONFIG", "STATE")}
         places = [scratch_copy(argument, Path(scratch)) for argument in arguments or [""]]
+        save_ask("off")  # a first run would ask its questions
+        save_choices({place.path.resolve(): Choices() for place in places})
         if places[1:]:
             measure_inbox(places, f"{scratch}/cache")
         else:

@@ -22,6 +22,7 @@ from trimreview.git.write.signals import uninterrupted
 from trimreview.screens.review import ReviewScreen
 from trimreview.tui import theme
 from trimreview.tui.commands import BY_NAME, DEFAULT_KEYS, KEY_BINDINGS, NOT_IN_PALETTE, WRITING
+from trimreview.tui.first_run import FirstQuestions
 from trimreview.tui.keys import keys_of, load_keymap, shown
 from trimreview.tui.workers import Workers
 from trimreview.widgets.review_layout import WIDE
@@ -54,12 +55,13 @@ class TrimReviewApp(App[None]):
         *KEY_BINDINGS,
     ]
 
-    def __init__(self, workers: Workers) -> None:
+    def __init__(self, workers: Workers, first_run: FirstQuestions | None = None) -> None:
         if os.environ.get("NO_COLOR") == "":  # by the convention, an empty one does not count
             del os.environ["NO_COLOR"]
         super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
         self._chosen_keys = load_keymap(DEFAULT_KEYS)
         self.review = ReviewScreen(workers)
+        self._first_run = first_run
         for each in (theme.DARK, theme.LIGHT):
             self.register_theme(each)
         # Setting the theme in the usual way would parse the styles and draw the first frame twice.
@@ -72,6 +74,18 @@ class TrimReviewApp(App[None]):
         self.app_resume_signal.subscribe(self, lambda _: self.screen.refresh(layout=True))
         if self._chosen_keys:
             self.set_keymap(self._chosen_keys)
+
+    def on_worker_updated(self) -> None:
+        """A first run asks once, and only while the first scan lasts."""
+        if not (self._first_run and self.review.is_active):
+            return
+        is_last_chance, questions = not self.review.places.snapshot.is_scanning, self._first_run()
+        if questions or is_last_chance:
+            self._first_run = None
+        if questions:
+            from trimreview.screens.first_run import FirstRun
+
+            self.review.open(FirstRun(self.review.places, questions), self.review.warn)
 
     def get_default_screen(self) -> Screen[None]:
         return self.review

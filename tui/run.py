@@ -4,12 +4,14 @@ import os
 import signal
 import sys
 import time
+from functools import partial
 from threading import Thread
 from types import FrameType
 
 from trimreview.git.write.signals import finish_before_exit
 from trimreview.tui.app import TrimReviewApp
 from trimreview.tui.commands.remotes import fetch_all
+from trimreview.tui.first_run import something_to_ask
 from trimreview.tui.workers import Workers
 
 _SECONDS_TO_CLOSE = 2.0
@@ -18,9 +20,9 @@ _SECONDS_BETWEEN_LOOKS = 0.5
 _KEYBOARD = 0  # standard input
 
 
-def run_app(workers: Workers, *, fetching: bool = False) -> int:
+def run_app(workers: Workers, *, has_chosen_a_model: bool, fetching: bool = False) -> int:
     """Returns the app's exit status."""
-    app = TrimReviewApp(workers)
+    app = TrimReviewApp(workers, partial(something_to_ask, workers, has_chosen_a_model=has_chosen_a_model))
     if fetching:
         fetch_all(app.review)
 

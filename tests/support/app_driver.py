@@ -4,14 +4,16 @@ import asyncio
 import time
 from collections.abc import Iterable
 from contextlib import asynccontextmanager
+from functools import partial
 
 from textual import events
 
-from trimreview.config.ask import load_ask
+from trimreview.config.ask import has_chosen, load_ask
 from trimreview.git.place import Place
 from trimreview.inbox.places import listed_places
 from trimreview.review.scope import Scope
 from trimreview.tui.app import TrimReviewApp
+from trimreview.tui.first_run import something_to_ask
 from trimreview.tui.workers import Workers
 
 _PATIENCE = 30  # seconds: only a failing test waits this long
@@ -79,11 +81,12 @@ class AppDriver:
 
 
 @asynccontextmanager
-async def open_app(folder=None, size=(160, 45), scope=None):
+async def open_app(folder=None, size=(160, 45), scope=None, first_run=False):
     """With no folder, the inbox."""
     settings = scope or Scope(), load_ask(None)
     with Workers.around(Place(folder), *settings) if folder else Workers(listed_places(), *settings) as workers:
-        async with TrimReviewApp(workers).run_test(size=size, notifications=True) as pilot:
+        asks = partial(something_to_ask, workers, has_chosen_a_model=has_chosen(None)) if first_run else None
+        async with TrimReviewApp(workers, asks).run_test(size=size, notifications=True) as pilot:
             opened = AppDriver(pilot)
             await opened.idle()
             yield opened

@@ -1,14 +1,12 @@
 """A second opinion, in the app."""
 
-import os
 from pathlib import Path
 
 import pytest
 
 from tests.support.app_driver import open_app
 from tests.support.commands import LESSON, Operator, drop
-from tests.support.model import Model, right_answers
-from trimreview.config.user import user_config
+from tests.support.model import Model
 
 STATUS = "The queue depth is 14."
 
@@ -44,21 +42,3 @@ async def test_quitting_ends_the_calls(work, model):
         await screen.until(lambda: model.calls)
     state = Path(f"/proc/{model.calls[0]['pid']}/stat")
     assert not state.exists() or " Z " in state.read_text()
-
-
-@pytest.mark.parametrize("is_fit", [True, False])
-async def test_setting_up_sends_the_record_only_to_a_model_that_passed(work, tmp_path, monkeypatch, is_fit):
-    model = Model(tmp_path / "model", right_answers() if is_fit else {})
-    tool = model.folder / "claude"
-    tool.write_text(f"#!/bin/sh\n{model.spec.removeprefix('command:')} | sed 's/.*/{{\"structured_output\": &}}/'\n")
-    tool.chmod(0o755)
-    monkeypatch.setenv("PATH", f"{model.folder}{os.pathsep}{os.environ['PATH']}")
-    drop(work, LESSON)
-    async with open_app(work.root) as screen:
-        await screen.press("A")
-        await screen.sees("would send 1 request")
-        assert not model.calls
-        await screen.answer("1")
-        await screen.sees("1 cleared (x)" if is_fit else "Not fit")
-    assert any(LESSON in call["request"] for call in model.calls) == user_config().exists() == is_fit
-    assert Operator(work).statuses() == ["cleared" if is_fit else "open"]

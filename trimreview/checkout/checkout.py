@@ -5,9 +5,11 @@ from dataclasses import dataclass, replace
 
 from trimreview.checkout.accepted_config import with_unaccepted_narrowings_undone
 from trimreview.checkout.load import load_config, named_config
+from trimreview.config.choices import read_choices
 from trimreview.config.detection.files import is_text
 from trimreview.config.loading import CONFIG_NAME
 from trimreview.config.model import Config
+from trimreview.git.branches import main_folder
 from trimreview.git.history import History
 from trimreview.git.place import Place
 from trimreview.git.repo import STORE, Repo
@@ -37,7 +39,7 @@ class Checkout:
 
     @classmethod
     def of(cls, repo: Repo, history: History, config: Config) -> "Checkout":
-        """A config that the operator named is trusted as it is."""
+        """A config that the operator named is trusted as it is, and so are their own choices."""
         documents = Documents(repo, config)
         ledger = _ledger(documents, history)
         if (
@@ -45,6 +47,9 @@ class Checkout:
             and (wider := with_unaccepted_narrowings_undone(repo, history, ledger, config)) != config
         ):
             config, documents = wider, Documents(repo, wider)
+            ledger = _ledger(documents, history)
+        if (choices := read_choices(main_folder(repo))) and (chosen := choices.applied_to(config)) != config:
+            config, documents = chosen, Documents(repo, chosen)
             ledger = _ledger(documents, history)
         return cls(repo, config, documents, Reader(config.judging.cues), history, ledger)
 

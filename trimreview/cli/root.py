@@ -17,6 +17,7 @@ from trimreview.wording import count
 
 if TYPE_CHECKING:
     from trimreview.api import Review
+    from trimreview.config.ask import Ask
     from trimreview.git.place import Place
     from trimreview.review.scope import Scope
 
@@ -30,7 +31,7 @@ class Invocation:
 
     folder: Path
     config: Path | None
-    ask: str | None
+    ask: "str | Ask | None"
     since: str | None
     everything: bool
     seat: str | None
@@ -117,7 +118,7 @@ def has_terminal() -> bool:
 
 def open_app(invocation: Invocation, places: "Sequence[Place]" = (), *, fetching: bool = False) -> int:
     """With no places, the repository at hand, its branches and its memory."""
-    from trimreview.config.ask import load_ask
+    from trimreview.config.ask import has_chosen, load_ask
     from trimreview.git.place import Place
     from trimreview.git.write.signals import finish_before_exit
     from trimreview.tui.workers import Workers
@@ -128,7 +129,7 @@ def open_app(invocation: Invocation, places: "Sequence[Place]" = (), *, fetching
     with finish_before_exit(), Workers(places, scope, ask) if places else Workers.around(here, scope, ask) as workers:
         from trimreview.tui.run import run_app  # the first place is already being scanned
 
-        status = run_app(workers, fetching=fetching)
+        status = run_app(workers, has_chosen_a_model=has_chosen(invocation.ask), fetching=fetching)
     for failure, times in (failures := Counter(workers.unseen_failures())).items():
         say(f"trimreview: {count(times, 'decision')} not made. {failure}", err=True)
     if status > ERROR:  # a signal ended it

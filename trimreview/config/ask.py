@@ -10,6 +10,7 @@ from trimreview.config.user import edit_user_config, read_user_ask
 from trimreview.errors import ConfigError
 
 TOOLS = ("claude", "codex", "llm")
+RECORDED = "recorded answers"  # the demo's way, which asks nobody
 _NEEDS = {"openai": "MODEL", "command": "CMD", "folder": "DIR"}
 _FORMS = "claude[:MODEL], codex[:MODEL], llm[:MODEL], openai:MODEL, command:CMD, folder:DIR or off"
 _USUAL_FOLDERS = (
@@ -35,13 +36,20 @@ class Ask:
     @property
     def name(self) -> str:
         """For reports. A command line may hold a key."""
-        return self.way if self.way in ("command", "folder") else self.spec
+        return self.way if self.way in ("command", "folder", RECORDED) else self.spec
 
 
-def load_ask(given: str | None) -> Ask | None:
+def load_ask(given: str | Ask | None) -> Ask | None:
     """From the command line, or else the environment, or else the user's own config."""
+    if isinstance(given, Ask):
+        return given
     spec = given or os.environ.get("TRIMREVIEW_ASK") or read_user_ask().get("with", "off")
     return None if spec.strip().lower() == "off" else ask_for(spec)
+
+
+def has_chosen(given: str | Ask | None) -> bool:
+    """Whether the operator has named a model, or turned it off."""
+    return bool(given or os.environ.get("TRIMREVIEW_ASK") or "with" in read_user_ask())
 
 
 def ask_for(spec: str) -> Ask:
@@ -64,7 +72,7 @@ def save_ask(spec: str) -> Path:
     import tomlkit
 
     settings: dict[str, object] = {"with": spec}
-    way = ask_for(spec).way
+    way = spec.partition(":")[0]
     path = tool_path(way)
     if way in TOOLS and (tool := shutil.which(way, path=path)):
         programs = filter(None, [tool, shutil.which("node", path=path)])  # one from npm needs node

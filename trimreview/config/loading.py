@@ -107,15 +107,20 @@ class Checker:
         key = f"seat {name!r}"
         patterns = {role: self.paths(table.get(role, []), f"{key}.{role}", role is Role.MEMORY) for role in Role}
         caps = self.expect(table.get("caps", {}), dict, f"{key}.caps", "write [seat.caps]")
-        restore_to = {}
-        for role, target in self.table(table.get("restore_to", {}), f"{key}.restore_to", ("tasks", "memory")).items():
-            where = f"{key}.restore_to.{role}"
+        restore_to = self.restore_to(table.get("restore_to", {}), f"{key}.restore_to")
+        for role, path in restore_to.items():
+            patterns[role] = tuple(dict.fromkeys((*patterns[role], path)))
+        return Seat(name, patterns, dict(self.cap(*pair, f"{key}.caps") for pair in caps.items()), restore_to)
+
+    def restore_to(self, value: object, key: str) -> dict[Role, str]:
+        named = {}
+        for role, target in self.table(value, key, ("tasks", "memory")).items():
+            where = f"{key}.{role}"
             for path in self.paths(self.expect(target, str, where, "name one file"), where, may_be_outside=False):
                 if is_glob(path) or not {".git", ".trimreview"}.isdisjoint(fold(path).split("/")):
                     self.fail(where, f'{target!r} cannot take a restore. Name one file, such as "TASKS.md"')
-                restore_to[Role(role)] = path
-                patterns[Role(role)] = tuple(dict.fromkeys((*patterns[Role(role)], path)))
-        return Seat(name, patterns, dict(self.cap(*pair, f"{key}.caps") for pair in caps.items()), restore_to)
+                named[Role(role)] = path
+        return named
 
     def written_paths(self, value: object, key: str) -> list[str]:
         """Paths in one spelling. A folder stands for all that is in it."""

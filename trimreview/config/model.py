@@ -75,6 +75,14 @@ class Judging:
     flag_sections: tuple[str, ...] = ()
 
 
+class FromNow(NamedTuple):
+    """Where the operator started, leaving the earlier trims unreviewed."""
+
+    time: int
+    after: str  # the commit
+    branches: tuple[str, ...] = ()  # and those that the other branches were at
+
+
 @dataclass(frozen=True)
 class Config:
     seats: tuple[Seat, ...]
@@ -83,6 +91,7 @@ class Config:
     source: str | None = None  # the file that names the seats; None when they were detected
     former: tuple[tuple[str, str, Role], ...] = ()  # files that an earlier config watched: path, seat and role
     narrowings: tuple[Narrowing, ...] = ()  # that are not in effect yet
+    start: FromNow | None = None
     _listings: dict[str, Listing | None] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def listing(self, path: str) -> Listing | None:

@@ -1,18 +1,17 @@
 """The operator's own config, which no repository can bring: their places, outside memory, model and keys."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from reprlib import repr as brief
 from typing import Any, NamedTuple
 
-from platformdirs import user_config_path
-
 from trimreview.config.loading import CONTROL, FORMAT_VERSION, Checker, expand_home
 from trimreview.encoding import decode
 from trimreview.errors import ConfigError
+from trimreview.folders import own_folder
 
-_TABLES = ("memory", "ask", "place", "keys")
+_TABLES = ("memory", "ask", "place", "keys", "repository")
 _LEAST_ASK_LIMITS = {"budget": 0, "timeout": 1, "size": 5000}
 
 
@@ -25,7 +24,7 @@ class Listed(NamedTuple):
 
 
 def user_config() -> Path:
-    return user_config_path("trimreview") / "config.toml"
+    return own_folder("config") / "config.toml"
 
 
 def read_user_ask() -> dict[str, Any]:
@@ -56,6 +55,15 @@ def read_user_memory(root: Path) -> tuple[str, ...]:
     return tuple(found)
 
 
+def tables_for(root: Path, name: str) -> Iterator[tuple[Checker, str, object]]:
+    """This repository's entries in a table that has one for each, with their keys."""
+    checker, table = _read(name, {}, root)
+    for folder, value in checker.expect(table, dict, name, f'write [{name}."/a/repository"]').items():
+        key = f'{name}."{folder}"'
+        if _full_path(checker, folder, key) == real_path(str(root)):
+            yield checker, key, value
+
+
 def read_places() -> list[Listed]:
     checker, tables = _read("place", [])
     places = {}
@@ -81,7 +89,7 @@ def save_places(places: list[Listed]) -> None:
         staying = {place.path for place in places if place in known}
         for at in reversed(range(len(tables))):
             (path,) = (value for name, value in tables[at].items() if name.lower() == "path")
-            if _real(path) not in staying:
+            if real_path(path) not in staying:
                 del tables[at]
         for place in (place for place in places if place not in known):
             tables.append({name: str(path) for name, path in place._asdict().items() if path})
@@ -98,7 +106,7 @@ def edit_user_config(change: Callable[[Any], object]) -> Path:
     import tomlkit
 
     _read("version", None)  # a damaged file is named, and never written over
-    file = _real(str(user_config()))
+    file = real_path(str(user_config()))
     document = tomlkit.parse(decode(file.read_bytes()) if file.is_file() else f"version = {FORMAT_VERSION}\n")
     change(document)
     file.parent.mkdir(parents=True, exist_ok=True)
@@ -118,8 +126,8 @@ def _read(name: str, default: object, root: Path | None = None) -> tuple[Checker
 def _full_path(checker: Checker, value: object, key: str) -> Path:
     if not isinstance(value, str) or CONTROL.search(value) or not value.strip().startswith(("/", "~")):
         checker.fail(key, 'this is no full path. Write "/a/repository" or "~/repository"')
-    return _real(value)
+    return real_path(value)
 
 
-def _real(path: str) -> Path:
+def real_path(path: str) -> Path:
     return Path(os.path.realpath(expand_home(path if Path(path).exists() else path.strip())))

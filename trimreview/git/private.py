@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from platformdirs import user_data_path
+from trimreview.folders import own_folder
 
 ORIGIN = "origin.json"  # in a history of untracked files: their repository's git folder, and their work tree
 
@@ -15,7 +15,7 @@ ORIGIN = "origin.json"  # in a history of untracked files: their repository's gi
 def private_git_dir(folder: Path, *, untracked: bool = False) -> Path:
     """That of a whole folder, or of the `untracked` files in a work tree."""
     name = hashlib.sha256(os.fsencode(os.path.realpath(folder))).hexdigest()[:16]
-    return user_data_path("trimreview") / ("untracked" if untracked else "folders") / name
+    return own_folder("data") / ("untracked" if untracked else "folders") / name
 
 
 def folder_with_private_history(start: Path) -> Path | None:
@@ -37,7 +37,7 @@ def is_codex_memory(folder: Path) -> bool:
 
 def histories_of_removed_work_trees(common_dir: Path) -> Iterator[tuple[Path, Path]]:
     """Those of their untracked files, each with the folder that it was of."""
-    for file in sorted((user_data_path("trimreview") / "untracked").glob(f"*/{ORIGIN}")):
+    for file in sorted((own_folder("data") / "untracked").glob(f"*/{ORIGIN}")):
         with suppress(OSError, ValueError):
             repository, folder = json.loads(file.read_bytes())
             if repository == str(common_dir) and not os.path.lexists(Path(folder, ".git")):

@@ -1,5 +1,6 @@
 """Each commit's trims, verdicts and recoveries, worked out once and then remembered."""
 
+import dataclasses
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
@@ -32,7 +33,8 @@ class VerdictStore:
         config = documents.config
         self.documents, self.judge = documents, Judge(config.judging)
         roots = [commit for commit, parents in history.parents.items() if not parents]  # deepening moves them
-        self.cache = Cache(repr((str(documents.repo.common_dir), roots, config.seats, config.judging, config.former)))
+        seats = [dataclasses.replace(seat, restore_to={}) for seat in config.seats]  # which changes no verdict
+        self.cache = Cache(repr((str(documents.repo.common_dir), roots, seats, config.judging, config.former)))
         self.contexts = ContextBuilder(documents, self.cache)
         self._work = RelatedWork(documents)
         self.judged = 0  # trims, leaving out those that the cache had

@@ -12,9 +12,9 @@ from typing import NamedTuple, TypeVar
 
 import msgspec
 from msgspec import Struct
-from platformdirs import user_state_path
 
 from trimreview.errors import Unreadable
+from trimreview.folders import own_folder
 from trimreview.git.repo import Repo
 from trimreview.judging.verdict import Verdict
 from trimreview.model.facts import Opinion
@@ -68,7 +68,7 @@ class RaisedFile:
     def __init__(self, repo: Repo, git_dir: Path | None = None) -> None:
         """`git_dir` is a private history to use in place of the repository's own."""
         self._repo, config = repo, repo.place.config and repo.place.config.resolve()
-        self.path = user_state_path("trimreview") / "raised" / f"{digest(f'{git_dir or repo.common_dir} {config}')}.db"
+        self.path = own_folder("state") / "raised" / f"{digest(f'{git_dir or repo.common_dir} {config}')}.db"
 
     def standings(self) -> list[Standing]:
         if not os.path.exists(self.path):  # noqa: PTH110 - pathlib's may raise

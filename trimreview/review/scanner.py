@@ -145,17 +145,23 @@ class Scanner:
             return ranges.since(history, scope.since)
         if scope.everything:
             return Range(history.ids, "the whole history")
+        from_now = checkout.config.start
         if scope.after is not None:
-            shared = history.ancestors(scope.after)
+            unreviewed = (from_now.after, *from_now.branches) if from_now else ()
+            shared = history.ancestors([*scope.after, *unreviewed])
             return Range([commit for commit in history.ids if commit not in shared], "since the branch began")
         if checkout.repo.place.untracked:
             return Range(history.ids, "since the last sign-off")
         if checkout.ledger.has_begun:
             return Range(ranges.commits_from(history, checkout.ledger.starts), "since the last sign-off")
         starts = [self._first(checkout, scope), *checkout.ledger.starts]
-        return Range(ranges.commits_from(history, starts), f"since {local_time(min(s.time for s in starts))}")
+        span = f"since {local_time(min(start.time for start in starts))}"
+        span += " (earlier trims were not reviewed)" if from_now else ""
+        return Range(ranges.commits_from(history, starts), span)
 
     def _first(self, checkout: Checkout, scope: Scope) -> Start:
+        if from_now := checkout.config.start:
+            return Start((from_now.after,), from_now.time)
         if scope not in self._first_review:
             start = ranges.first_review(checkout.history, lambda commit: len(self._trims(checkout, commit, scope)))
             self._first_review[scope] = start

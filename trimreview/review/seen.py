@@ -7,10 +7,9 @@ import time
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
-from platformdirs import user_state_path
-
 from trimreview.checkout.checkout import Checkout
 from trimreview.errors import Refused
+from trimreview.folders import own_folder
 from trimreview.git.repo import Repo
 from trimreview.model.decision import Action, Decision
 from trimreview.record.items import digest
@@ -53,7 +52,7 @@ class SeenDecisions:
 
     def __init__(self, checkout: Checkout) -> None:
         self._checkout = checkout
-        self._file = user_state_path("trimreview") / f"seen-{digest(str(checkout.repo.common_dir))}.txt"
+        self._file = own_folder("state") / f"seen-{digest(str(checkout.repo.common_dir))}.txt"
 
     def unseen(self) -> list[Decision]:
         """Oldest first."""

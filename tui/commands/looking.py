@@ -150,9 +150,12 @@ def audit(review: ReviewScreen, here: Snapshot) -> AwaitMount:
 
 
 def set_up_model(review: ReviewScreen, _: None) -> AwaitMount:
-    from trimreview.screens.ask_setup import AskSetup
+    from trimreview.screens.first_run import FirstRun
+    from trimreview.tui.first_run import NO_TOOL, Questions, tools_on_path
 
-    return review.open(AskSetup(review.places), review.warn)
+    if not (tools := tools_on_path()):
+        raise Refused(NO_TOOL)
+    return review.open(FirstRun(review.places, Questions(tools, about_places=False)), review.warn)
 
 
 def switch_theme(review: ReviewScreen, _: None) -> None:
