@@ -38,7 +38,7 @@ def open_review(
     path: StrPath = ".",
     *,
     config: StrPath | None = None,
-    ask: str | None = None,
+    ask: str | Ask | None = None,
     ref: str | None = None,
     progress: Progress = quietly,
 ) -> Iterator["Review"]:

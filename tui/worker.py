@@ -80,6 +80,7 @@ class PlaceWorker:
         self._scanned: tuple[object, ...] = ()
         self._survey: Survey | None = None
         self._is_first = False
+        self._has_answers = False  # that were stored, and so need no wait
 
     def start(self, *, is_first: bool = False) -> None:
         """Only the first looks before the screen is up."""
@@ -116,8 +117,9 @@ class PlaceWorker:
         while True:
             if self._jobs.empty():
                 self._look()
+            pause, self._has_answers = 0 if self._has_answers else self._host.seconds_between_looks, False
             with suppress(Empty):
-                if not (job := self._jobs.get(timeout=self._host.seconds_between_looks)):
+                if not (job := self._jobs.get(timeout=pause)):
                     break
                 time.sleep(max(0.0, job.start - time.monotonic()))
                 self._do(job)
@@ -156,7 +158,9 @@ class PlaceWorker:
                 self._publish(left_out=session.overview().left_out, memory_on_offer=offers)
             if self._jobs.empty():
                 self._look_at_the_work_tree(session)
+                known = session.opinions_version
                 session.ask(self.snapshot.report)
+                self._has_answers = session.opinions_version != known
         except Interrupted:
             pass
         except Exception as error:

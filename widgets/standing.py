@@ -2,6 +2,7 @@
 
 from textual.content import Content
 
+from trimreview.config.ask import RECORDED
 from trimreview.inbox.elsewhere import unpushed_in
 from trimreview.model.report import Report
 from trimreview.tui.keys import key, shown
@@ -27,6 +28,7 @@ def headline(state: ViewState, workers: Workers, under_way: str) -> Content:
     return styles.line(
         styles.text(under_way, styles.DOUBTFUL) if under_way else _standing(state, workers),
         (f" · {count(coming, 'opinion')} to come" if coming else "", styles.DOUBTFUL),
+        (f" · {RECORDED}" if workers.ask and workers.ask.way == RECORDED else "", "$warning"),  # the demo must say so
     )
 
 

@@ -2,10 +2,16 @@
 
 import pytest
 
+from tests.support.app_driver import AppDriver
 from tests.support.commands import Operator
+from tests.support.model import Model
 from tests.support.places import inbox
 from tests.support.workspace import Workspace
-from trimreview.demo.build import build_demo, build_history, build_other_places
+from trimreview.config.ask import save_ask
+from trimreview.demo.build import RECORDED_ANSWERS, build_demo, build_history, build_other_places
+from trimreview.review.scope import Scope
+from trimreview.tui.app import TrimReviewApp
+from trimreview.tui.workers import Workers
 
 LOSSES = {
     "Promised finance": ("billing", "obligation", "lost"),
@@ -65,8 +71,33 @@ def test_only_the_full_handoff_and_the_full_memo_meet_a_cap(operator):
 
 
 def test_without_a_terminal_the_command_prints_the_scan(work, tmp_path):
-    assert "6 open flags in 14 trims" in Operator(work).do("demo", "--keep", str(tmp_path / "kept"))
+    assert "6 open flags in 14 trims" in Operator(work, "--ask", "off").do("demo", "--keep", str(tmp_path / "kept"))
     assert (tmp_path / "kept" / "billing" / "HANDOFF.md").is_file()
+
+
+def test_it_replays_its_answers_whatever_the_config_says_and_leaves_nothing(work, tmp_path, own_home, monkeypatch):
+    model = Model(tmp_path / "model")
+    save_ask(model.spec)
+    monkeypatch.setenv("TRIMREVIEW_ASK", model.spec)
+    monkeypatch.setattr("trimreview.asking.night.INSTRUCTION", "Quite other words.")
+    before = sorted(own_home.rglob("*"))
+    said = " ".join(Operator(work).do("demo").split())
+    assert all(words in said for words in ("recorded answers", "up from 100", "returns window to 60 days"))
+    assert "failed" not in said and "pending" not in said
+    assert not model.calls and sorted(own_home.rglob("*")) == before
+    assert "recorded" not in Operator(work, "--ask", model.spec).do("demo") and model.calls
+
+
+async def test_the_screen_has_a_recorded_answer_for_every_item_and_says_so(operator):
+    places = build_other_places(operator.work.root)
+    with Workers(places, Scope(), RECORDED_ANSWERS) as workers:
+        async with TrimReviewApp(workers).run_test(size=(80, 24)) as pilot:
+            screen = AppDriver(pilot)
+            await screen.idle()
+            await screen.until(lambda: screen.state.report.opinions and not screen.state.report.opinions.pending)
+            report = screen.state.report
+            assert "recorded answers" in screen.text
+            assert (len(report.cards), len(report.cleared), len(report.waiting), report.opinions.failed) == (9, 2, 1, 0)
 
 
 def test_a_folder_in_use_is_left_alone(work):

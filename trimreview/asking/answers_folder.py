@@ -9,8 +9,9 @@ from pathlib import Path
 import msgspec
 
 from trimreview.asking.answer import Reading, read_answer
+from trimreview.asking.recorded import replay
 from trimreview.asking.request import Request
-from trimreview.config.ask import Ask
+from trimreview.config.ask import RECORDED, Ask
 from trimreview.errors import NoAnswer, TrimreviewError
 from trimreview.record.items import digest
 
@@ -37,6 +38,8 @@ class AnswersFolder:
         return None
 
     def reading(self, request: Request) -> Reading | None:
+        if self._settings.way == RECORDED:
+            return read_answer(request, replay(Path(self._settings.target), request), RECORDED)
         file = self._answers / f"{request.name}.answer.json"
         try:
             with file.open(encoding="utf-8-sig", errors="replace") as answer:

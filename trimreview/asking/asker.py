@@ -12,7 +12,7 @@ from trimreview.asking.answers_folder import AnswersFolder
 from trimreview.asking.models import CALLS
 from trimreview.asking.programs import Programs
 from trimreview.asking.request import Request
-from trimreview.config.ask import Ask
+from trimreview.config.ask import RECORDED, Ask
 from trimreview.errors import NoAnswer
 
 _log = logging.getLogger(__name__)
@@ -49,7 +49,7 @@ class Asker:
         with self._changed:
             new = [request for request in requests if request.name not in self.readings.keys() | self.failures]
             unanswered = [request for request in new if not self._take_stored(request)]
-            if self.settings.way == "folder":
+            if self.settings.way in ("folder", RECORDED):
                 return
             left = max(0, self.settings.budget - len(self.settings.sent))
             self._queue, self.over_budget = deque(unanswered[:left]), {request.name for request in unanswered[left:]}

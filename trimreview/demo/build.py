@@ -6,10 +6,12 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from trimreview.config.ask import RECORDED, Ask
 from trimreview.errors import Refused
 from trimreview.git.place import Place
 from trimreview.git.repo import Repo
 
+RECORDED_ANSWERS = Ask(RECORDED, str(Path(__file__).with_name("answers.toml")))
 _ELSEWHERE = "elsewhere"
 
 
