@@ -275,3 +275,15 @@ def test_a_first_config_stays_accepted_by_a_sign_off_of_an_earlier_release(work)
     file.write_text(json.dumps(json.loads(file.read_text()) | {"accepted": []}))
     as_release_two_wrote_it(work)
     assert Operator(work).scan()["warnings"] == []
+
+
+@pytest.mark.parametrize("accepted", [{}, {".trimreview.toml": CONFIG}])
+def test_a_history_that_is_made_anew_does_not_pass_off_a_narrowing_as_the_first_config(work, accepted):
+    drop(work, "Build 412 is green.", beside=accepted)
+    Operator(work).do("signoff")
+    shutil.rmtree(work.root / ".git")
+    work.init().commit({"HANDOFF.md": handoff(PROMISE), ".trimreview.toml": NARROWER["a section is ignored"]})
+    work.commit({"HANDOFF.md": handoff()})
+    assert len(open_flags(work)) == 1
+    Operator(work).do("signoff", "--force")
+    assert Operator(work).scan()["warnings"] == []

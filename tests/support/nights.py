@@ -177,6 +177,9 @@ class Nights(RuleBasedStateMachine):
 
     @rule()
     def make_the_history_anew(self):
+        """Until there is a sign-off, the config of a first commit is taken as the operator's own."""
+        if not any(self.work.root.glob(".trimreview/decisions/*signoff*")):
+            self.work.write({".trimreview.toml": self.text(".trimreview.toml").removesuffix(IGNORING)})
         shutil.rmtree(self.work.root / ".git")
         self.work.init()
         self.work.commit({})

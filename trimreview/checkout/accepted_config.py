@@ -80,10 +80,12 @@ def _changes(repo: Repo, history: History) -> Iterator[_Change]:
 
 
 def _since_the_sign_off(history: History, ledger: Ledger) -> Iterator[_Change]:
-    """All the changes as one, since a squash can hide each of them."""
+    """All the changes as one, since a squash can hide each of them. A new history may lack the old config too."""
     signed = ledger.signoffs[-1].config if ledger.signoffs else ""
-    if history.head and _BLOB.fullmatch(signed) and signed != (now := history.repo.blob_at(history.head, CONFIG_NAME)):
-        yield _Change(history.head, history.head, signed, now)
+    if history.head and signed and signed != (now := history.repo.blob_at(history.head, CONFIG_NAME)):
+        is_at_hand = _BLOB.fullmatch(signed) and not history.repo.attempt("cat-file", "-e", signed).returncode
+        if is_at_hand or now:
+            yield _Change(history.head, history.head, signed if is_at_hand else None, now)
 
 
 def _version(repo: Repo, history: History, blob: str | None, today: Config) -> Config | None:
