@@ -77,15 +77,16 @@ def test_an_entry_that_went_whole_is_one_card_but_a_promise_keeps_its_own(work):
         f"- {t}\n" for t in (*TASKS[:3], PROMISE)
     )
     work.commit({"HANDOFF.md": handoff() + entry})
-    work.commit({"HANDOFF.md": handoff() + entry.partition("\n###")[0]})
+    work.commit({"HANDOFF.md": handoff() + entry.partition("\n###")[0], "yard.py": "pass"})
     cards = Operator(work).scan()["cards"]
     assert sorted((card["owed"], len(card["items"])) for card in cards) == [(False, 3), (True, 1)]
 
 
-@pytest.mark.parametrize(("standing", "cards"), [(0, 1), (2, 4)])
-def test_a_plan_that_is_written_anew_each_time_is_one_card(work, standing, cards):
+@pytest.mark.parametrize(("standing", "steps", "cards"), [(0, 20, 1), (2, 20, 4), (0, 0, 4)])
+def test_a_long_plan_that_is_written_anew_each_time_is_one_card(work, standing, steps, cards):
     work.commit({"HANDOFF.md": listing("Plan", "The yard has two gates.")})
+    state = [f"Bay {number} is empty." for number in range(steps)]
     for count in range(standing + 1):
-        work.commit({"HANDOFF.md": listing("Plan", *TASKS, *["It rained."] * count)})
+        work.commit({"HANDOFF.md": listing("Plan", *TASKS, *state, *["It rained."] * count)})
     work.commit({"HANDOFF.md": listing("Plan", "The yard is dry.")})
     assert len(Operator(work).scan()["cards"]) == cards

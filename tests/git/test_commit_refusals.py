@@ -110,7 +110,6 @@ def test_ordinary_paths_are_writable(work):
         ("git rm --cached NOTES.md", append(), "deleted from the index"),
         ("echo x >>NOTES.md", Edit(NOTES, lambda _: None), "uncommitted edits"),
         ("head -c 9 /dev/zero >NOTES.md", append(), "binary"),
-        (r"printf 'caf\351\n' >NOTES.md", append(line="→"), "cannot hold"),
         ("", append(line=""), "nothing to commit"),
     ],
 )

@@ -71,7 +71,7 @@ class VerdictStore:
         judged = judge_items(self.judge, deleted_items(self.documents, trim), context)
         past = self.contexts.past(history, trim)
 
-        wholes = went_with([item for item, verdict in judged if verdict.flagged], context)
+        wholes = went_with(judged, context)
 
         def in_context(item: Item, verdict: Verdict) -> Verdict:
             commits = self._work.commits(self.judge.match(item, context), past)
