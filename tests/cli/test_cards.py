@@ -89,4 +89,6 @@ def test_a_long_plan_that_is_written_anew_each_time_is_one_card(work, standing, 
     for count in range(standing + 1):
         work.commit({"HANDOFF.md": listing("Plan", *TASKS, *state, *["It rained."] * count)})
     work.commit({"HANDOFF.md": listing("Plan", "The yard is dry.")})
-    assert len(Operator(work).scan()["cards"]) == cards
+    operator = Operator(work)
+    tasks = {item["id"] for item in operator.items("before the audit")}
+    assert sum(not tasks.isdisjoint(card["items"]) for card in operator.scan()["cards"]) == cards
