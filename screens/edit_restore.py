@@ -62,6 +62,8 @@ class EditRestore(Dialog[Choice]):
     @property
     def _choice(self) -> Choice:
         place, words = list(self._places.values())[self._destination.highlighted or 0], self._words.text
+        if place.whole:  # which goes back as it was
+            return place
         return replace(place, owner=self._owner.value.strip() or None, text=None if words == self._original else words)
 
     @on(SelectionList.SelectionToggled)

@@ -1,4 +1,4 @@
-"""A passage in its file."""
+"""The evidence for a card, and a passage in its file."""
 
 from collections.abc import Callable, Sequence
 from typing import ClassVar
@@ -8,11 +8,35 @@ from textual.binding import Binding, BindingType
 
 from trimreview.errors import TrimreviewError
 from trimreview.judging.verdict import Evidence
+from trimreview.model.finding import Finding
 from trimreview.record.document import Document
 from trimreview.screens.dialogs import Dialog
+from trimreview.tui.keys import shown
+from trimreview.tui.previewer import Preview
 from trimreview.widgets import styles
-from trimreview.widgets.detail import place
+from trimreview.widgets.detail import finding_fields, origin_fields, place
 from trimreview.widgets.field_list import Field, FieldList
+from trimreview.widgets.restore_preview import plan_fields
+
+
+class Details(Dialog[Finding]):
+    """All that the card leaves out. Its answer asks for the passages in their files."""
+
+    DEFAULT_CLASSES = "page"
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("v,enter", "open"), Binding("q", "dismiss")]
+
+    def __init__(self, finding: Finding, preview: Preview) -> None:
+        moves = [("enter", "open the evidence in its file")] if finding.passages else []
+        super().__init__("Evidence", *moves, ("escape", "back"))
+        self._finding, self._preview = finding, preview
+
+    def body(self) -> ComposeResult:
+        known = [*finding_fields(self._finding, in_full=True), *origin_fields(self._preview)]
+        plan = plan_fields(self._preview, shown("restore"), in_full=True)
+        yield FieldList([*known, Field.of(""), *plan], indent=10).with_arrow_keys()
+
+    def action_open(self) -> None:
+        self.dismiss(self._finding if self._finding.passages else None)
 
 
 class EvidenceViewer(Dialog[None]):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from functools import partial
 from typing import TypeVar
 
@@ -9,7 +10,7 @@ from textual import events
 from textual.app import ComposeResult
 
 from trimreview.errors import Refused
-from trimreview.model.finding import Alarm, Finding, FindingRef
+from trimreview.model.finding import Finding, FindingRef
 from trimreview.model.report import by_score
 from trimreview.screens.dialogs import Dialog
 from trimreview.tui.keys import key, keys_of
@@ -22,18 +23,34 @@ from trimreview.wording import count
 
 _T = TypeVar("_T")
 Verbs = Mapping[str, Callable[[tuple[Finding, ...]], object]]  # by the name of their key
-_LEAST_SCORES = (0.0, 0.1, 0.2, 0.35, 0.6)
+
+
+class Group(StrEnum):
+    OPEN = "open"
+    REST = "less likely"
+    CLEARED = "cleared by the model"
+    UNREAD = "let go unread"
+    NOTICES = "notices"
+
+    def of(self, state: ViewState) -> Sequence[Finding]:
+        report = state.report
+        return {
+            Group.OPEN: by_score([*report.open_flags, *report.postponed]),
+            Group.REST: state.queue.rest,
+            Group.CLEARED: report.cleared,
+            Group.UNREAD: report.left_unread,
+            Group.NOTICES: report.notices,
+        }[self]
 
 
 @dataclass
 class FlagFilter:
     place: str | None = None
     kind: str | None = None
-    least_score: float = 0.0
+    group: Group = Group.OPEN
 
     def admits(self, flag: Finding) -> bool:
-        is_likely = flag.alarm is Alarm.COPY_GONE or flag.assessment.score >= self.least_score
-        return is_likely and self.place in (None, flag.trim.place) and self.kind in (None, flag.assessment.kind)
+        return self.place in (None, flag.trim.place) and self.kind in (None, flag.assessment.kind)
 
 
 class FlagList(Dialog[Callable[[], object]]):
@@ -51,11 +68,11 @@ class FlagList(Dialog[Callable[[], object]]):
         undo: Callable[[], None],
     ) -> None:
         """The verbs that may ask a question are those that leave the list."""
-        filters = [("2", "kind"), ("3", "score")]
+        filters = [("2", "kind"), ("3", "group")]
         if state.snapshot.has_several:
             filters.insert(0, ("1", "place"))
-        verbs = [(key(name), name) for name in (*leaving, *staying)]
-        super().__init__("", ("enter", "go to"), ("space", "mark"), ("a", "all"), *verbs, *filters)
+        verbs = [(key(name), name) for name in (*leaving, *staying) if keys_of(name)]
+        super().__init__("", ("enter", "go"), ("space", "mark"), ("a", "all"), *verbs, *filters)
         self._state, self._filter, self._typing = state, chosen, typing
         self._flags: list[Finding] = []
         self._marked: set[FindingRef] = set()
@@ -71,7 +88,7 @@ class FlagList(Dialog[Callable[[], object]]):
             "a": self._mark_all,
             "1": self._next_place,
             "2": self._next_kind,
-            "3": self._next_score,
+            "3": self._next_group,
             **dict.fromkeys((*keys_of("list"), *keys_of("quit")), self.dismiss),
             **dict.fromkeys(keys_of("undo"), partial(self._after_a_pause, undo)),
             **{k: partial(self._decide, verb, stay=True) for name, verb in staying.items() for k in keys_of(name)},
@@ -101,8 +118,8 @@ class FlagList(Dialog[Callable[[], object]]):
             self._draw()
 
     @property
-    def _all(self) -> list[Finding]:
-        return by_score([*self._state.report.open_flags, *self._state.report.postponed])
+    def _all(self) -> Sequence[Finding]:
+        return self._filter.group.of(self._state)
 
     def _draw(self, wanted: Finding | None = None) -> None:
         """The cursor keeps its flag while others come and go."""
@@ -115,7 +132,7 @@ class FlagList(Dialog[Callable[[], object]]):
         names = {key: str(place.identity) for key, place in places.items()} if len(places) > 1 else {}
         self._rows.show(self._flags, self._at, frozenset(self._marked), names)
         chosen = self._filter
-        filters = [names.get(chosen.place or ""), chosen.kind, chosen.least_score and f"from {chosen.least_score}"]
+        filters = [names.get(chosen.place or ""), chosen.kind, None if chosen.group is Group.OPEN else chosen.group]
         self.box.border_title = styles.line(
             count(len(every), "flag") if len(refs) == len(every) else f"{len(refs):,} of {count(len(every), 'flag')}",
             *((f" · {name}", styles.DOUBTFUL) for name in filters if name),
@@ -148,8 +165,9 @@ class FlagList(Dialog[Callable[[], object]]):
     def _next_kind(self) -> None:
         self._filter.kind = _after(self._filter.kind, [None, *sorted({flag.assessment.kind for flag in self._all})])
 
-    def _next_score(self) -> None:
-        self._filter.least_score = _after(self._filter.least_score, _LEAST_SCORES)
+    def _next_group(self) -> None:
+        groups = [group for group in Group if group is Group.OPEN or group.of(self._state)]
+        self._filter.group = _after(self._filter.group, groups)
 
     def _after_a_pause(self, action: Callable[[], object]) -> None:
         self._typing.require_a_pause()

@@ -12,7 +12,6 @@ from trimreview.deciding.commands import Choice
 from trimreview.git.remotes import Tracking
 from trimreview.model.decision import Decision
 from trimreview.model.finding import Finding
-from trimreview.model.notes import opinion_on
 from trimreview.record.items import Shape
 from trimreview.review.scope import Scope
 from trimreview.screens.dialogs import Choose, Consent, Option, Prompt
@@ -158,11 +157,3 @@ def left_out(
     ]
     outside = " A folder outside git gets a private history, and is reviewed too." if place.memory_on_offer else ""
     return Choose("Add to the record", f"These look like part of it, and are not searched.{outside}", options)
-
-
-def cleared(findings: Sequence[Finding]) -> Choose[Finding]:
-    options = [
-        Option(styles.line(one_line(finding.item.body, 200), (f"\n  {opinion_on(finding)}", styles.MUTED)), finding)
-        for finding in findings
-    ]
-    return Choose(f"{count(len(findings), 'flag')} cleared", "Go to one, to see its evidence or restore it.", options)

@@ -7,9 +7,10 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from trimreview.screens.dialogs import Dialog
-from trimreview.tui.keys import shown, spellings
+from trimreview.tui.keys import PALETTE, keys_of, shown, spellings
 from trimreview.tui.snapshot import Combined, Snapshot
 from trimreview.widgets import styles
+from trimreview.widgets.detail import waiting_fields
 from trimreview.widgets.field_list import Field, FieldList
 from trimreview.widgets.summary import cap_use
 from trimreview.widgets.troubles import trouble_fields
@@ -36,25 +37,22 @@ def help_fields(essential: Mapping[str, str], groups: Mapping[str, Mapping[str, 
     """Each key is given as its name and its meaning."""
     yield Field.of("", ("A morning needs only these", styles.STRONG))
     yield from (_key_field(name, meaning) for name, meaning in essential.items())
+    for group, keys in groups.items():
+        if others := [name for name in keys if keys_of(name) and name not in essential]:
+            yield from (_GAP, Field.of("", (group, styles.STRONG)))
+            yield from (_key_field(name, keys[name]) for name in others)
+    yield Field.of(styles.text(PALETTE, styles.KEY), "The palette: pin, push, range, second opinion and more")
+    yield Field.of(styles.text("ctrl+z", styles.KEY), "Go to the shell; fg comes back")
     yield from (_GAP, Field.of("", ("Marks", styles.STRONG)))
     yield from (Field.of(styles.text(mark, style), meaning) for mark, style, meaning in styles.LEGEND)
     yield Field.of("● 2  ↑1 ↓3", "two open flags; one commit ahead of the remote, and three behind")
-    for group, keys in groups.items():
-        yield from (_GAP, Field.of("", (group, styles.STRONG)))
-        yield from (_key_field(name, meaning) for name, meaning in keys.items() if name not in essential)
-    yield Field.of(styles.text("ctrl+p", styles.KEY), "The command palette")
-    yield Field.of(styles.text("ctrl+z", styles.KEY), "Go to the shell; fg comes back")
-    yield from (_GAP, Field.of("", ("The sorting rule", styles.STRONG)))
-    yield Field.of("obligation", "goes to the task list, with one owner, its date and its origin")
-    yield Field.of("lesson", "goes to memory, with its reason")
-    yield Field.of("goal, state", "goes back where it stood, or among the restored items if that place has moved on")
-    yield Field.of("weakened", "is mended where it survives")
 
 
 def record_fields(combined: Combined, snapshot: Snapshot) -> Iterator[Field]:
     """The troubles of every place, and the files of this one."""
     if troubles := trouble_fields(combined, snapshot):
         yield from (*troubles, _GAP)
+    yield from waiting_fields(combined.report.waiting)
     yield Field.of("Place", (str(snapshot.identity), styles.STRONG), (f"  {snapshot.identity.folder}", styles.MUTED))
     if not snapshot.session:
         return

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TypeVar
+from typing import ClassVar, TypeVar
 
 from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
 from textual.message import Message
 from textual.screen import Screen
 from textual.widget import AwaitMount
-from textual.widgets import Footer
 
 from trimreview.deciding.decide import Outcome
 from trimreview.deciding.restore import Question
@@ -35,6 +35,8 @@ class WorkerUpdated(Message):
 
 
 class ReviewScreen(Screen[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding(str(n), f"app.choose({n})", priority=True) for n in (1, 2, 3)]
+
     def __init__(self, workers: Workers) -> None:
         super().__init__()
         self.places, self.state, self.typing = workers, ViewState(), TypingGuard()
@@ -49,7 +51,6 @@ class ReviewScreen(Screen[None]):
 
     def compose(self) -> ComposeResult:
         yield self.panes
-        yield Footer(compact=True, show_command_palette=False)
 
     def on_mount(self) -> None:
         self.places.listen(lambda: self.post_message(WorkerUpdated()))
@@ -71,6 +72,8 @@ class ReviewScreen(Screen[None]):
         self.draw()
 
     def draw(self) -> None:
+        if self.places.ask and not self.state.has_model:
+            self.state.wait_for_the_model()
         here = self.state.here
         self._previewer.follow(self.state.finding, here.session if here else None)
         self.panes.draw(self.preview, is_committing=self.controller.is_committing)

@@ -7,12 +7,14 @@ from textual import events
 from textual.app import ComposeResult
 from textual.widgets import Static
 
+from trimreview.model.card import Waiting
 from trimreview.model.decision import Decision
 from trimreview.model.finding import DECIDED, Status
 from trimreview.model.report import Report, Reviewed
 from trimreview.screens.dialogs import Dialog
 from trimreview.tui.snapshot import Snapshot
 from trimreview.widgets import styles
+from trimreview.widgets.detail import waiting_fields
 from trimreview.widgets.field_list import Field, FieldList
 from trimreview.widgets.trim_list import badge, when
 from trimreview.wording import count, one_line
@@ -29,6 +31,7 @@ class SignOff(Dialog[bool]):
         left_out: Sequence[str],
         only: str | None,
         decided_elsewhere: Sequence[Decision],
+        waiting: Sequence[Waiting],
     ) -> None:
         """`left_out` says why other places cannot be signed off. `only` names the place or seat in view."""
         self._places, self._left_out, self._decided_elsewhere = places, left_out, decided_elsewhere
@@ -41,7 +44,7 @@ class SignOff(Dialog[bool]):
         self._waived = " and ".join(waived)
         confirm = ("ctrl+y", f"waive {self._waived} and sign off") if waived else ("y", "sign off")
         super().__init__(f"Sign off {only} only" if only else "Sign off", confirm, ("escape", "back to the review"))
-        self._report, self._key = report, confirm[0]
+        self._report, self._key, self._waiting = report, confirm[0], waiting
         self._notice = Static(classes="question")
 
     def body(self) -> ComposeResult:
@@ -73,7 +76,7 @@ class SignOff(Dialog[bool]):
         )
         flags += [Field.of(styles.text("!", styles.DOUBTFUL), str(other)) for other in others]
         gap = [Field.of("")] if flags else []
-        yield FieldList([*flags, *gap, *trims], indent=5).with_arrow_keys()
+        yield FieldList([*waiting_fields(self._waiting), *flags, *gap, *trims], indent=5).with_arrow_keys()
         still_open = f"{self._waived} still open. Signing off now records them as waived."
         self._notice.update(
             styles.text(still_open, styles.DOUBTFUL)
@@ -85,6 +88,9 @@ class SignOff(Dialog[bool]):
         if report.opinions and report.opinions.pending:
             waiting = f"{count(report.opinions.pending, 'item')} with no opinion yet, and judged by words alone."
             yield Static(styles.text(waiting, styles.DOUBTFUL), classes="question")
+        if report.left_unread:
+            unread = f"{count(len(report.left_unread), 'flag')} let go unread. The sign-off records that."
+            yield Static(styles.text(unread, styles.DOUBTFUL), classes="question")
         yield self._notice
 
     def on_key(self, key: events.Key) -> None:

@@ -11,7 +11,7 @@ from unittest.mock import patch
 
 from tests.support.app_driver import AppDriver, open_app
 from trimreview.config.user import Listed, save_places
-from trimreview.demo.build import build_demo, build_other_places
+from trimreview.demo.build import RECORDED_ANSWERS, build_demo, build_other_places
 
 MORNING = int(datetime(2026, 3, 10, 8, 30, tzinfo=UTC).timestamp())
 FOLDER = Path(__file__).parent
@@ -27,26 +27,24 @@ async def shoot(screen: AppDriver, name: str) -> None:
 
 async def photograph(demo: Path) -> None:
     async with open_app(demo, (80, 24)) as screen:
-        await screen.press(*["left"] * len(screen.state.rows), "n")
-        await screen.press("T")
+        await screen.press("theme")
         await shoot(screen, "narrow")
-    save_places([Listed(place.folder) for place in build_other_places(demo, MORNING)])
-    async with open_app(None, (140, 40)) as screen:
-        await screen.click("Rewrite before")
-        await shoot(screen, "review")
-        await screen.press("l", "j", "space", "space")
-        await shoot(screen, "flags")
-        await screen.press("escape")
-        await screen.click("Move the waiting")
-        await screen.press("v")
-        await shoot(screen, "evidence")
-        await screen.press("escape", "a")
+    async with open_app(demo, (140, 40)) as screen:
+        await screen.press("a")
         await screen.sees("an upper bound")
         await screen.click("TASKS.md ops")
         await shoot(screen, "audit")
+    save_places([Listed(place.folder) for place in build_other_places(demo, MORNING)])
+    async with open_app(None, (120, 32), ask=RECORDED_ANSWERS) as screen:
+        await screen.until(lambda: screen.item and not screen.state.is_reading)
+        await shoot(screen, "review")
+        await screen.press("tab")
+        await shoot(screen, "commits")
+        await screen.press("tab", "l", "j", "space", "space")
+        await shoot(screen, "flags")
         await screen.press("escape")
-        while screen.state.report.open_flags:
-            await screen.press("s" if screen.state.finding.verdict.kind == "goal" else "r")
+        for _ in list(screen.state.queue.cards):
+            await screen.press("s" if screen.state.finding.assessment.kind == "goal" else "r")
         await screen.press("o")
         await shoot(screen, "sign-off")
 

@@ -2,16 +2,16 @@
 
 import os
 import time
-from collections.abc import Iterable
 from functools import partial
 from typing import Any, ClassVar
 
 from textual import events, on
 from textual.actions import SkipAction
-from textual.app import App, SystemCommand
+from textual.app import App
 from textual.await_complete import AwaitComplete
 from textual.binding import Binding, BindingType
-from textual.command import CommandPalette
+from textual.command import CommandPalette, DiscoveryHit, Hit, Hits, Provider
+from textual.content import Content
 from textual.message import Message
 from textual.screen import Screen
 from textual.widgets import Input, OptionList
@@ -21,11 +21,36 @@ from trimreview.errors import TrimreviewError
 from trimreview.git.write.signals import uninterrupted
 from trimreview.screens.review import ReviewScreen
 from trimreview.tui import theme
-from trimreview.tui.commands import BY_NAME, DEFAULT_KEYS, KEY_BINDINGS, NOT_IN_PALETTE, WRITING
+from trimreview.tui.commands import BY_NAME, DEFAULT_KEYS, KEY_BINDINGS, NOT_IN_PALETTE, WRITING, YIELDING
 from trimreview.tui.first_run import FirstQuestions
-from trimreview.tui.keys import keys_of, load_keymap, shown
+from trimreview.tui.keys import keys_of, load_keymap, palette_name, spellings
+from trimreview.tui.state import View
 from trimreview.tui.workers import Workers
-from trimreview.widgets.review_layout import WIDE
+from trimreview.widgets import styles
+from trimreview.widgets.card_text import ways_with_the_rest
+from trimreview.widgets.commits_pane import WIDE
+
+_IN_PALETTE = [name for name in BY_NAME if name not in NOT_IN_PALETTE]
+
+
+class Actions(Provider):
+    """Messages name an action as the palette does, so the one whose name is typed comes first."""
+
+    async def discover(self) -> Hits:
+        for name in sorted(_IN_PALETTE, key=lambda name: bool(keys_of(name))):
+            yield DiscoveryHit(_label(name), partial(self.app.run_action, f"press({name!r})"))
+
+    async def search(self, query: str) -> Hits:
+        typed = palette_name(query.strip().lower())
+        for name in _IN_PALETTE:
+            if all(word in _label(name).plain.lower() for word in typed.split()):
+                score = (palette_name(name) == typed) + palette_name(name).startswith(typed)
+                yield Hit(score / 2, _label(name), partial(self.app.run_action, f"press({name!r})"))
+
+
+def _label(name: str) -> Content:
+    keys = f"  {' '.join(spellings(name))}"
+    return styles.line((f"{palette_name(name):<16}", styles.STRONG), BY_NAME[name].meaning, (keys, styles.KEY))
 
 
 class Palette(CommandPalette):
@@ -46,6 +71,7 @@ class Palette(CommandPalette):
 
 
 class TrimReviewApp(App[None]):
+    COMMANDS = {Actions}  # noqa: RUF012 - Textual reads it from the class
     TITLE = "trimreview"
     CSS_PATH = "app.tcss"
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (WIDE, "-wide")]  # noqa: RUF012 - Textual types it per instance
@@ -59,7 +85,7 @@ class TrimReviewApp(App[None]):
         if os.environ.get("NO_COLOR") == "":  # by the convention, an empty one does not count
             del os.environ["NO_COLOR"]
         super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
-        self._chosen_keys = load_keymap(DEFAULT_KEYS)
+        self._chosen_keys = load_keymap(DEFAULT_KEYS, YIELDING)
         self.review = ReviewScreen(workers)
         self._first_run = first_run
         for each in (theme.DARK, theme.LIGHT):
@@ -93,13 +119,6 @@ class TrimReviewApp(App[None]):
     def get_theme_variable_defaults(self) -> dict[str, str]:
         return theme.DARK.variables
 
-    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
-        if screen is not self.review:
-            return
-        for name, key in BY_NAME.items():
-            if name not in NOT_IN_PALETTE:
-                yield SystemCommand(key.meaning, f"Key: {shown(name)}", partial(self.run_action, f"press({name!r})"))
-
     async def on_event(self, event: events.Event) -> None:
         """Here, a key is seen before the next one's binding runs."""
         if isinstance(event, events.Key):
@@ -131,6 +150,11 @@ class TrimReviewApp(App[None]):
         if name in WRITING:
             self.review.typing.require_a_pause()
         await BY_NAME[name].press(self.review)
+
+    async def action_choose(self, number: int) -> None:
+        """One of the ways that the card for the rest offers."""
+        if self.review.state.view is View.REST and (name := ways_with_the_rest(self.review.state).get(number)):
+            await self.action_press(name)
 
     def action_command_palette(self) -> None:
         if self.review.is_active:

@@ -13,6 +13,7 @@ from trimreview.deciding.commands import (
     Command,
     IgnoreSection,
     Later,
+    LeaveUnread,
     Pin,
     PinLive,
     Restore,
@@ -64,15 +65,14 @@ class Controller:
     def is_committing(self) -> bool:
         return any(not made.name for made in self._made)
 
-    def decide(self, command: Restore | Stale | Close | Later | Pin | IgnoreSection, *, in_doubt: bool = False) -> None:
+    def decide(
+        self, command: Restore | Stale | Close | Later | LeaveUnread | Pin | IgnoreSection, *, in_doubt: bool = False
+    ) -> None:
         """One commit in each place. One that is `in_doubt` will probably ask something, so the cursor waits for it."""
 
         def move_on(made: _Decided) -> None:
-            is_here = state.finding and any(state.finding.ref == finding.ref for finding in made.findings)
-            following = state.flag_after(command.findings) if is_here else None
-            state.expect(made.job, ((finding, Decided(Decision(command.action))) for finding in made.findings))
-            if following:
-                state.go_to(following)
+            answer = Decided(Decision(command.action))
+            state.move_past(made.job, [(finding, answer) for finding in made.findings], command.findings)
 
         state, press = self._state, object()
         for place in dict.fromkeys(finding.trim.place for finding in command.findings):
@@ -147,7 +147,7 @@ class Controller:
         job = self._workers.submit(place, work, undone, failed)
         if made and made.findings:
             self._state.expect(job, ((finding, finding.answer) for finding in made.findings))
-            self._state.go_to(made.findings[0])
+            self._state.go_back_to(made.findings)
 
     def _commit(
         self,

@@ -1,41 +1,59 @@
 """What the operator is looking at: the filters, the cursor, and decisions that are still being committed."""
 
 import time
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from enum import Enum, auto
+from typing import NamedTuple
 
 from msgspec import structs
 
 from trimreview.config.model import Seat
 from trimreview.errors import Refused
-from trimreview.model.finding import Answer, Finding, FindingRef
+from trimreview.model.finding import Alarm, Answer, Finding, FindingRef
 from trimreview.model.report import Report, Reviewed
 from trimreview.model.trim import Trim, TrimRef
 from trimreview.review.scope import Scope
 from trimreview.session import Session
+from trimreview.status.queue import Queue, queue_of
 from trimreview.tui.snapshot import Combined, Snapshot
 
-_SECONDS_FOR_THE_LIKELIEST = 1.0  # then any flag will do, since moving the cursor later could misdirect a key
-_SECONDS_TO_READ = 1.5  # no flag is decided sooner, so until then a place that ends may bring a likelier one
+_SECONDS_FOR_THE_LIKELIEST = 1.0  # of one place's whole history: then the likeliest so far will do
+
+
+class View(Enum):
+    CARD = auto()
+    REST = auto()  # one card for the less likely flags
+    WAITING = auto()  # for the scan, or the model
+    DONE = auto()  # the last card has been decided
+    COMMITS = auto()
+
+
+class _Cursor(NamedTuple):
+    trim: TrimRef | None = None
+    number: int | None = None
+    chosen: View | None = None
 
 
 class ViewState:
     def __init__(self) -> None:
+        self.has_model = False
         self.snapshot = Combined()
         self.place: str | None = None  # the key of the only place in view
         self.seat: Seat | None = None  # of that place
         self.signed_past: set[FindingRef] = set()  # flags that this morning's sign-off kept for the next review
         self.open_only = False
         self.report = Report()  # of what is in view, as it will be once the queue is empty
+        self.queue = Queue()
         self.rows: list[Reviewed] = []
         self._positions: dict[TrimRef | None, int] = {}  # among the rows
         self._trim: TrimRef | None = None
         self._number: int | None = None
-        self._moved_by_operator = False  # from then on, no update moves the cursor
+        self._chosen: View | None = None  # while there is one, no update moves the cursor
+        self._goes_on = False  # without waiting for the model
+        self._has_shown_a_card = False
         self._looking_since = 0.0
-        self._first_flag_at: float | None = None
-        self._left_at: dict[Scope | None, tuple[TrimRef | None, int | None, bool]] = {}
+        self._left_at: dict[Scope | None, _Cursor] = {}
         self._skipped: set[FindingRef] = set()
         self._expected: dict[FindingRef, tuple[int, Answer | None]] = {}  # with the job that brings it
         self._wanted: tuple[int, Callable[[Finding], bool]] | None = None
@@ -54,6 +72,28 @@ class ViewState:
         return findings[self._number] if self._number is not None and self._number < len(findings) else None
 
     @property
+    def view(self) -> View:
+        if self._chosen is View.CARD and not self.finding:  # its trim is being judged again
+            return View.WAITING
+        if self._chosen:
+            return self._chosen
+        if self.is_waiting:
+            return View.WAITING
+        if self.queue.rest:
+            return View.REST
+        return View.DONE if self.finding else View.COMMITS
+
+    @property
+    def is_reading(self) -> bool:
+        """Whether the model still is, in any place in view."""
+        return bool(self._places_being_read())
+
+    @property
+    def is_waiting(self) -> bool:
+        """Whether more cards may be on their way."""
+        return (self.snapshot.is_scanning and not self.finding) or (self.is_reading and not self._goes_on)
+
+    @property
     def here(self) -> Snapshot | None:
         """The place under the cursor, or else the first in view."""
         places, key = self.snapshot.places, self._trim.place if self._trim else self.place
@@ -65,6 +105,16 @@ class ViewState:
         if not (place and place.session):
             raise Refused(place.failure if place and place.failure else "That place is still being opened.")
         return place.session
+
+    def owners(self, trim: Trim) -> list[str]:
+        """Its place and its seat, where there are several."""
+        snapshot, names = self.snapshot, []
+        place = snapshot.places.get(trim.place)
+        if place and snapshot.has_several and not self.place:
+            names.append(place.identity.branch if place.is_side else place.identity.name)
+        if place and place.session and place.session.config.seats[1:]:
+            names.append(trim.seat)
+        return names
 
     def reports_in_view(self) -> list[tuple[Snapshot, Report]]:
         """Each place with its own part of `report`."""
@@ -90,15 +140,19 @@ class ViewState:
         if self.place not in snapshot.places and snapshot.scope:
             self.place = self.seat = None
         if snapshot.scope != earlier.scope:
-            self._left_at[earlier.scope] = self._trim, self._number, self._moved_by_operator
-            self._trim, self._number, self._moved_by_operator = self._left_at.get(snapshot.scope, (None, None, False))
-            self._looking_since = time.monotonic()
+            self._left_at[earlier.scope] = _Cursor(self._trim, self._number, self._chosen)
+            self._trim, self._number, self._chosen = self._left_at.get(snapshot.scope, _Cursor())
+            self._looking_since, self._has_shown_a_card = time.monotonic(), False
         elif here:
             self._follow(here)
-        # Once the whole review has been shown, no opinion may move the cursor.
-        if snapshot.scope == earlier.scope and snapshot.report.opinions != earlier.report.opinions:
-            self._moved_by_operator |= not earlier.report.unjudged and bool(earlier.report.trims)
         self._expected = {ref: due for ref, due in self._expected.items() if due[0] > snapshot.jobs_done}
+        self.arrange()
+
+    def wait_for_the_model(self) -> None:
+        """The operator has turned one on, so the card that words chose gives way to its first."""
+        self.has_model, self._has_shown_a_card = True, False
+        if self._chosen is not View.COMMITS:
+            self._chosen = self._number = None
         self.arrange()
 
     def filter(self, place: str | None = None, seat: Seat | None = None, *, open_only: bool = False) -> None:
@@ -119,24 +173,66 @@ class ViewState:
             if not self.open_only or reviewed.open_flags or reviewed.trim.ref == self._trim
         ]
         self._positions = {row.trim.ref: at for at, row in enumerate(self.rows)}
+        self.queue = self._queue()
         self._find_wanted()
-        now, several = time.monotonic(), self.snapshot.has_several
-        is_unread = several and now < (self._first_flag_at or now) + _SECONDS_TO_READ
-        is_settled = self.finding and self.finding.is_open and not is_unread
-        if not self.reviewed or not (self._moved_by_operator or is_settled):
-            self._trim = next((row.trim.ref for row in self.rows), None)
-            self._number, self._moved_by_operator = None, False
-            is_early = (
-                self.snapshot.is_scanning and not several and now < self._looking_since + _SECONDS_FOR_THE_LIKELIEST
-            )
-            if self.report.open_flags and not is_early:
-                flag = self.report.open_flags[0]
-                self._trim, self._number = flag.trim.ref, flag.number
-                self._first_flag_at = self._first_flag_at or now
+        self._settle_cursor()
+
+    def _queue(self) -> Queue:
+        """Without the flags that the model may be about to clear."""
+        queue, unread = queue_of(self.report), {flag.ref for flag in self._awaiting_the_model()}
+        return Queue(*([flag for flag in flags if flag.ref not in unread] for flags in queue))
+
+    def _places_being_read(self) -> list[str]:
+        def is_being_read(place: Snapshot) -> bool:
+            if opinions := place.report.opinions:
+                return opinions.is_reading
+            return self.has_model and bool(place.report.trims) and not place.failure  # it is about to be
+
+        return [
+            key for key, place in self.snapshot.places.items() if self.place in (None, key) and is_being_read(place)
+        ]
+
+    def _awaiting_the_model(self) -> list[Finding]:
+        places = [] if self._goes_on else self._places_being_read()
+        return [
+            f for f in self.report.open_flags if f.trim.place in places and f.alarm is Alarm.WORDS and not f.opinion
+        ]
+
+    def _may_find_a_likelier_card(self) -> bool:
+        """The first card waits for that, since a card that is on screen never gives way to another."""
+        if self._has_shown_a_card:
+            return False
+        if self.snapshot.is_scanning:
+            is_early = time.monotonic() < self._looking_since + _SECONDS_FOR_THE_LIKELIEST
+            is_long = self.snapshot.scope and self.snapshot.scope.everything
+            return is_early or not is_long or self.snapshot.has_several or self.has_model
+        reports = (self.snapshot.places[key].report for key in self._places_being_read())
+        return bool(self._awaiting_the_model()) or not all(any(f.opinion for f in r.findings()) for r in reports)
+
+    def _has_what_was_chosen(self) -> bool:
+        if self._chosen is View.COMMITS:
+            return bool(self.rows or self.snapshot.report.trims)
+        if self._chosen is View.REST:
+            return bool(self.queue.rest)
+        return bool(self.finding or (self.reviewed and self.reviewed.findings is None))
+
+    def _settle_cursor(self) -> None:
+        if not self.reviewed:
+            self._trim, self._number = next((row.trim.ref for row in self.rows), None), None
+            if self._chosen is View.COMMITS and self.report.open_flags:
+                self._trim, self._number = self.report.open_flags[0].ref
+        if not self._has_what_was_chosen():
+            self._chosen = None
+        if self._chosen:
+            return
+        if self.queue.cards and not self._may_find_a_likelier_card():
+            self._trim, self._number = self.queue.cards[0].ref
+            self._chosen, self._has_shown_a_card = View.CARD, True
+        elif self.view is not View.DONE:
+            self._number = None
 
     def expect(self, job: int, answers: Iterable[tuple[Finding, Answer | None]]) -> None:
         self._expected |= {finding.ref: (job, answer) for finding, answer in answers}
-        self._moved_by_operator = True
         self.arrange()
 
     def forget(self, job: int) -> None:
@@ -151,7 +247,45 @@ class ViewState:
     def go_to(self, finding: Finding) -> None:
         if not self._is_in_view(finding.trim):  # an undo can lead to another seat or place
             self.place = self.seat = None
-        self._place(finding.trim.ref, finding.number)
+        has_a_card = (finding.alarm or finding.is_cleared) and self._chosen is not View.COMMITS
+        self._place(finding.trim.ref, finding.number, View.CARD if has_a_card else View.COMMITS)
+
+    def go_back_to(self, reopened: Sequence[Finding]) -> None:
+        """The rest come back as the one card that they were."""
+        if len(reopened) > 1 and {f.ref for f in reopened} <= {f.ref for f in self.queue.rest}:
+            self._chosen, self._number = View.REST, None
+        else:
+            self.go_to(reopened[0])
+
+    def browse(self, is_wanted: bool) -> None:
+        """To the commits, or back to the cards."""
+        if is_wanted:
+            self._chosen = View.COMMITS
+        elif self._chosen is View.COMMITS:
+            is_on_a_flag = self.finding and self.finding.is_open and self.finding.trim.is_committed
+            self._chosen, self._number = (View.CARD, self._number) if is_on_a_flag else (None, None)
+            self.arrange()
+
+    def step_card(self, step: int) -> None:
+        """The card for the rest comes last. While waiting, it goes on with what there is."""
+        if self.view is View.WAITING and not self.queue.cards and self.report.open_flags:
+            self._goes_on = True
+            self.queue = self._queue()
+        flags, here = self._flags_around(), self.finding
+        ends_in_the_rest = self.queue.rest and flags is self.queue.cards
+        is_at_the_end = here and flags and here.ref == flags[-1 if step > 0 else 0].ref
+        if ends_in_the_rest and (is_at_the_end or not flags):
+            self._skipped |= {here.ref} if here else set()
+            self._chosen, self._number = View.REST, None
+        else:
+            self.step_through(flags, step)
+
+    def _flags_around(self) -> Sequence[Finding]:
+        """Whoever has gone to one of the rest, or to the commits, has chosen to read on."""
+        if self._chosen is View.COMMITS:
+            return self.report.open_flags
+        is_among_the_rest = self.finding and any(flag.ref == self.finding.ref for flag in self.queue.rest)
+        return self.queue.rest if is_among_the_rest else self.queue.cards
 
     def step_trim(self, step: int) -> bool:
         """To a neighbouring trim, and its likeliest loss or else its first notice."""
@@ -166,33 +300,31 @@ class ViewState:
         self.go_to_item(reviewed, next((finding.number for finding in reviewed.open_flags or notices), None))
 
     def go_to_item(self, reviewed: Reviewed, number: int | None) -> None:
-        self._place(reviewed.trim.ref, number)
+        self._place(reviewed.trim.ref, number, View.COMMITS)
 
-    def step_through(self, findings: Sequence[Finding], step: int) -> bool:
-        """To the next or previous of these findings, trim by trim, going round at the ends."""
-        by_trim = defaultdict(list)
-        for finding in findings:
-            by_trim[finding.trim.ref].append(finding)
-        if not (queue := [finding for group in by_trim.values() for finding in group]):
-            return False
+    def step_through(self, findings: Sequence[Finding], step: int) -> None:
+        """To the next or previous of these findings, going round at the ends."""
+        if not findings:
+            return
         here = self.finding and self.finding.ref
         self._skipped |= {here} if here else set()
-        at = next((at for at, finding in enumerate(queue) if finding.ref == here), None)
-        own = [finding for finding in queue if finding.trim.ref == self._trim]
-        self.go_to((own or queue)[min(step, 0)] if at is None else queue[(at + step) % len(queue)])
-        return True
+        at = next((at for at, finding in enumerate(findings) if finding.ref == here), None)
+        self.go_to(findings[min(step, 0) if at is None else (at + step) % len(findings)])
 
-    def flag_after(self, decided: Sequence[Finding]) -> Finding | None:
-        """The likeliest loss that is left in this trim, or else in any. Skipped ones come last."""
+    def move_past(self, job: int, answers: Sequence[tuple[Finding, Answer]], decided: Sequence[Finding]) -> None:
+        """Expect these answers. From one of their items, go to the likeliest that is left, and skipped ones last."""
         gone = {finding.ref for finding in decided}
-        return min(
-            (flag for flag in self.report.open_flags if flag.ref not in gone),
-            key=lambda flag: (flag.ref in self._skipped, flag.trim.ref != self._trim),
-            default=None,
-        )
+        left = [flag for flag in self._flags_around() if flag.ref not in gone]
+        is_here = self.finding and any(self.finding.ref == finding.ref for finding, _ in answers)
+        if is_here and left:
+            self.go_to(min(left, key=lambda flag: flag.ref in self._skipped))
+        elif is_here and self._chosen is View.CARD:
+            self._chosen = None
+        self.expect(job, answers)
 
-    def _place(self, trim: TrimRef, number: int | None) -> None:
-        self._trim, self._number, self._moved_by_operator, self._wanted = trim, number, True, None
+    def _place(self, trim: TrimRef, number: int | None, view: View) -> None:
+        self._trim, self._number, self._chosen, self._wanted = trim, number, view, None
+        self._has_shown_a_card |= view is View.CARD
         if self.open_only or not self.reviewed:
             self.arrange()
 

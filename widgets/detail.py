@@ -2,11 +2,13 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 
 from textual.content import Content
 
 from trimreview.judging.verdict import Evidence, Fate
 from trimreview.judging.words import terms
+from trimreview.model.card import Waiting
 from trimreview.model.finding import Finding, Status
 from trimreview.model.notes import note_on, opinion_on
 from trimreview.model.report import Reviewed
@@ -33,13 +35,15 @@ def verdict_title(finding: Finding) -> Content:
         return styles.line(title, (" open again", styles.BAD))
     if finding.status not in (Status.OPEN, Status.CLEAR):
         return styles.line(title, (f" {finding.status}", styles.GOOD))
-    return styles.line(title, (f" score {verdict.score:.2f}" if verdict.flagged else " not flagged", styles.MUTED))
+    return styles.line(title, ("" if verdict.flagged else " not flagged", styles.MUTED))
 
 
 def finding_fields(finding: Finding, *, in_full: bool) -> list[Field]:
     """What decides it comes first. The diff has the item itself, unless these fill the screen."""
     verdict, evidence = finding.assessment, _evidence_fields(finding, in_full=in_full)
-    fields = [*_opinion_fields(finding), Field.of("By words" if finding.is_cleared else "Why", verdict.why)]
+    fields = _opinion_fields(finding)
+    if not (finding.opinion and finding.opinion.why == verdict.why):
+        fields.append(Field.of("By words" if finding.is_cleared else "Why", verdict.why))
     if note := note_on(finding):
         fields.append(Field.of("Since", note))
     if in_full:
@@ -61,16 +65,16 @@ def summary_fields(finding: Finding) -> list[Field]:
     return [_item_field(finding), *finding_fields(finding, in_full=False)]
 
 
-def offer_fields(reviewed: Reviewed, finding: Finding, *, is_let_go: bool) -> list[Field]:
-    """The keys that would decide more than this flag."""
-    offers = {}
-    if finding.is_open and reviewed.is_rewrite:
-        left = count(len(reviewed.open_flags), "open flag")
-        offers["Rewrite"] = f"{left}, the likeliest losses first. {shown('batch')} decides the rest at once."
-    if is_let_go:
-        title = one_line(finding.item.headings[-1], 40)
-        offers["Section"] = f"You keep letting “{title}” go. {shown('ignore_section')} never flags it again."
-    return [Field.of(label, (text, styles.DOUBTFUL)) for label, text in offers.items()]
+def offer_to_ignore(finding: Finding) -> Content:
+    title = one_line(finding.item.headings[-1], 40)
+    return styles.text(
+        f"You keep letting “{title}” go. {shown('ignore_section')} never flags it again.", styles.DOUBTFUL
+    )
+
+
+def waiting_fields(waiting: Sequence[Waiting]) -> list[Field]:
+    rows = [Field.of("", one_line(each.text, 400), (f"  {each.path}:{each.line}", styles.MUTED)) for each in waiting]
+    return [Field.of("", ("Waiting on you", styles.DOUBTFUL)), *rows, Field.of("")] if rows else []
 
 
 def _item_field(finding: Finding) -> Field:

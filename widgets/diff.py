@@ -110,7 +110,7 @@ class DiffView(VirtualList):
     def _message_line(self, number: int) -> Content:
         text = " " + cut(self._message, self._message_lines, number, self.width - 2)
         is_cut = self._folded and number == _MESSAGE_LINES - 1 < len(self._message_lines) - 1
-        return styles.spread(text, styles.text("⋯ z unfolds", styles.FAINT), self.width - 1) if is_cut else text
+        return styles.spread(text, styles.text("⋯ a click unfolds", styles.FAINT), self.width - 1) if is_cut else text
 
     def _side(self, at: int, side: int, number: int) -> Content:
         row, cell, width = self.rows[at], self._cells[at][side], self._text_width

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence, Set
 
 from textual.content import Content
 
+from trimreview.model.card import Card
 from trimreview.model.finding import Finding, FindingRef
 from trimreview.widgets import styles
 from trimreview.widgets.virtual_list import VirtualList
@@ -35,9 +36,9 @@ class FlagRows(VirtualList):
             styles.cursor_bar(is_selected),
             ("■ " if flag.ref in self._marked else "  ", styles.KEY),
             styles.mark(flag),
-            (f" {flag.assessment.score:.2f} {flag.assessment.kind:<11}", styles.MUTED),
+            (f" {flag.assessment.kind:<11}", styles.MUTED),
             styles.fitted(styles.text(where, styles.NAME), min(26, self.width // 5)),
-            f" {one_line(flag.item.body, 200)}",
+            f" {one_line(Card(flag).lost if flag.opinion else flag.item.body, 200)}",
         )
         text = styles.fitted(text, self.width)
         return text.stylize_before(styles.CURSOR) if is_selected else text

@@ -7,7 +7,7 @@ from trimreview.tui.keys import spelling
 from trimreview.widgets import styles
 
 
-def hints(*pairs: tuple[str, str]) -> Content:
+def hints(*pairs: tuple[str, str], gap: int = 3) -> Content:
     """Keys and what they do. Each answers to a click too."""
     named = (
         styles.line((spelling(key), styles.KEY), (f" {meaning}", styles.MUTED)).stylize(
@@ -15,4 +15,4 @@ def hints(*pairs: tuple[str, str]) -> Content:
         )
         for key, meaning in pairs
     )
-    return Content("   ").join(named)
+    return Content(" " * gap).join(named)

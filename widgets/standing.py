@@ -4,31 +4,33 @@ from textual.content import Content
 
 from trimreview.config.ask import RECORDED
 from trimreview.inbox.elsewhere import unpushed_in
-from trimreview.model.report import Report
 from trimreview.tui.keys import key, shown
-from trimreview.tui.state import ViewState
+from trimreview.tui.state import View, ViewState
 from trimreview.tui.workers import Workers
 from trimreview.widgets import styles
 from trimreview.widgets.hints import hints
-from trimreview.widgets.summary import meter, progress
+from trimreview.widgets.summary import progress
 from trimreview.wording import count
 
 
 def way_to_an_item(state: ViewState) -> str:
     if state.snapshot.is_scanning:
         return "The trims are still being judged."
+    if state.view is View.REST:
+        return "Press one of the numbers on this card."
+    if state.view is View.WAITING:
+        return "The model is still reading."
     if state.report.open_flags:
         return f"Press {shown('next')} for an open flag, or {shown('down')} for any item."
     return f"No flag is open, but {shown('down')} picks any item." if state.rows else "There is none here."
 
 
 def headline(state: ViewState, workers: Workers, under_way: str) -> Content:
-    opinions = state.report.opinions
-    coming = opinions.pending - opinions.over_budget if opinions and not state.snapshot.is_scanning else 0
+    is_by_words = state.report.trims and not (state.report.opinions or workers.ask)
     return styles.line(
         styles.text(under_way, styles.DOUBTFUL) if under_way else _standing(state, workers),
-        (f" · {count(coming, 'opinion')} to come" if coming else "", styles.DOUBTFUL),
         (f" · {RECORDED}" if workers.ask and workers.ask.way == RECORDED else "", "$warning"),  # the demo must say so
+        (" · words alone miss about half" if is_by_words else "", "$warning"),
     )
 
 
@@ -36,10 +38,10 @@ def notes(state: ViewState, workers: Workers) -> list[str]:
     """The one that matters most comes first."""
     report, here = state.report, state.here
     counted = (
-        (len(report.cleared), f"{len(report.cleared):,} cleared", "cleared"),
+        (len(report.cleared), f"{len(report.cleared):,} cleared", "list"),
         (here and here.left_out, f"{count(len(here.left_out if here else ()), 'file')} left out", "add"),
         (not _is_in_first_range(state, workers), report.span, "back"),
-        (len(report.notices), count(len(report.notices), "notice"), "notice"),
+        (state.view is View.COMMITS and report.notices, count(len(report.notices), "notice"), "notice"),
         (here and here.memory_on_offer, "memory outside git", "add"),
     )
     found = [f"{text} ({shown(name)})" for applies, text, name in counted if applies]
@@ -105,12 +107,16 @@ def _standing(state: ViewState, workers: Workers) -> Content:
         return styles.line(progress(*workers.activity), ((f" · {left:,} open" if left else ""), styles.BAD))
     if _is_incomplete(state):
         return styles.text(f"Incomplete · {left} open", styles.BAD)
+    if state.is_reading:
+        ready = len(state.queue.cards) if state.view is not View.WAITING else 0
+        return styles.line(
+            ("The model is reading", styles.DOUBTFUL), (f" · {ready:,} open" if ready else "", styles.BAD)
+        )
     decided = state.report.decided
     later = (f", {len(state.report.postponed):,} for later" if state.report.postponed else "", styles.MUTED)
     if left:
         return styles.line(
-            meter(decided, decided + left, styles.GOOD),
-            (f" {_open_count(state.report)}", styles.BAD),
+            (_open_count(state), styles.BAD),
             ((f", {decided:,} decided" if decided else ""), styles.MUTED),
             later,
         )
@@ -134,8 +140,6 @@ def _not_all_clear(state: ViewState) -> str:
     return f"{count(len(gaps), 'part')} not covered ({shown('record')})" if gaps else "The config was narrowed"
 
 
-def _open_count(report: Report) -> str:
-    rewrites, within = len(report.rewrites), sum(len(reviewed.open_flags) for reviewed in report.rewrites)
-    if not rewrites:
-        return f"{len(report.open_flags):,} open"
-    return f"{len(report.open_flags):,} open ({within:,} in {count(rewrites, 'rewrite')})"
+def _open_count(state: ViewState) -> str:
+    cards, rest = state.queue
+    return f"{len(cards):,} open, {len(rest):,} less likely" if rest else f"{len(state.report.open_flags):,} open"

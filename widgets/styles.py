@@ -30,12 +30,20 @@ LEGEND = (
     ("↺", GOOD, "recovered by a later commit"),
     ("=", MUTED, "repeats a flag or a decision, here or on another branch"),
     ("○", MUTED, "cleared by the model"),
+    ("·", MUTED, "let go unread"),
     ("-", MUTED, "harmless"),
     ("△", "$warning", "the file was near its cap"),
     ("▲", "$error", "the file was over its cap"),
 )
 _MARKS = {mark: Content.styled(mark, style) for mark, style, _ in LEGEND}
-_BY_STATUS = {Status.CLEAR: "-", Status.RECOVERED: "↺", Status.DUPLICATE: "=", Status.CLEARED: "○", Status.LATER: "»"}
+_BY_STATUS = {
+    Status.CLEAR: "-",
+    Status.RECOVERED: "↺",
+    Status.DUPLICATE: "=",
+    Status.CLEARED: "○",
+    Status.LATER: "»",
+    Status.UNREAD: "·",
+}
 
 
 def text(words: str, style: str = "") -> Content:

@@ -45,7 +45,7 @@ class SummaryBar(Widget):
             self.refresh()
 
     def render(self) -> Content:
-        """What does not fit is left out whole: the emptier files, the later notes, and then the fullest file."""
+        """What does not fit is left out whole: the emptier files, the later notes, the fullest file, and the rest."""
         notes = list(self._notes)
         files = sorted(self._files, key=lambda file: -file.use.used / file.use.limit)
         while True:
@@ -57,6 +57,6 @@ class SummaryBar(Widget):
                 _DOT.join(notes),
             )
             right = styles.line(*(styles.line(" ", cap_use(file), " ") for file in self._files if file in files))
-            if left.cell_length + right.cell_length < self.size.width or not (files or notes[1:]):
+            if left.cell_length + right.cell_length < self.size.width or not (files or notes):
                 return styles.spread(left, right, self.size.width)
-            (notes if notes[1:] and not files[1:] else files).pop()
+            (notes if not files or (notes[1:] and not files[1:]) else files).pop()

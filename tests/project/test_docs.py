@@ -20,7 +20,7 @@ def with_todays_keys(page: Path) -> str:
     columns = 2 if page == README else 3
     rows = [("key", "does", "name"), ("---",) * 3]
     for name in ESSENTIAL if page == README else BY_NAME:
-        keys = " ".join(f"`{spelling(key)}`" for key in BY_NAME[name].default.split(","))
+        keys = " ".join(f"`{spelling(key)}`" for key in BY_NAME[name].default.split(",") if key)
         rows.append((keys, BY_NAME[name].meaning, f"`{name}`"))
     table = "\n".join(["<!-- keys -->", *(f"| {' | '.join(row[:columns])} |" for row in rows), "<!-- /keys -->"])
     before, _, rest = page.read_text(encoding="utf-8").partition("<!-- keys -->")

@@ -13,6 +13,7 @@ from trimreview.git.place import Place
 from trimreview.inbox.places import listed_places
 from trimreview.review.scope import Scope
 from trimreview.tui.app import TrimReviewApp
+from trimreview.tui.commands import BY_NAME
 from trimreview.tui.first_run import something_to_ask
 from trimreview.tui.workers import Workers
 
@@ -56,9 +57,12 @@ class AppDriver:
         await self.until(lambda: self.workers.is_idle and self.state.snapshot is self.workers.snapshot)
 
     async def press(self, *keys: str) -> None:
-        """Each key, as one who waits for its effect would press it."""
+        """Each key, as one who waits for its effect would press it. The name of an action runs it from the palette."""
         for key in keys:
-            await self.pilot.press(key)
+            if key in BY_NAME and not BY_NAME[key].default:
+                await self.app.run_action(f"press({key!r})")
+            else:
+                await self.pilot.press(key)
             await self.idle()
 
     async def answer(self, key: str) -> None:
@@ -81,12 +85,13 @@ class AppDriver:
 
 
 @asynccontextmanager
-async def open_app(folder=None, size=(160, 45), scope=None, first_run=False):
+async def open_app(folder=None, size=(160, 45), scope=None, first_run=False, wait=True, ask=None):
     """With no folder, the inbox."""
-    settings = scope or Scope(), load_ask(None)
+    settings = scope or Scope(), ask or load_ask(None)
     with Workers.around(Place(folder), *settings) if folder else Workers(listed_places(), *settings) as workers:
         asks = partial(something_to_ask, workers, has_chosen_a_model=has_chosen(None)) if first_run else None
         async with TrimReviewApp(workers, asks).run_test(size=size, notifications=True) as pilot:
             opened = AppDriver(pilot)
-            await opened.idle()
+            if wait:
+                await opened.idle()
             yield opened

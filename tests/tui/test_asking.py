@@ -19,21 +19,53 @@ def model(tmp_path, monkeypatch):
     return made
 
 
-async def test_opinions_arrive_without_moving_the_cursor(work, model):
+async def test_no_flag_is_shown_while_the_model_reads_and_then_its_first_card_opens(work, model):
+    drop(work, STATUS)
+    night = drop(work, LESSON)
+    async with open_app(work.root) as screen:
+        await screen.sees("The model is reading 2 items")
+        await screen.press("s")
+        assert screen.item is None and "migration" not in screen.text and work.git("rev-parse", "HEAD") == night
+        model.release()
+        await screen.until(lambda: screen.item == STATUS)
+        assert "[bold]It mattered.[/]" in screen.text and "words alone" not in screen.text
+
+
+async def test_a_reading_never_moves_the_card_of_one_who_went_on(work, model):
     drop(work, STATUS)
     drop(work, LESSON)
     async with open_app(work.root) as screen:
-        await screen.sees("2 opinions to come")
+        await screen.press("n")
         assert screen.item == LESSON
         model.release()
         await screen.until(lambda: screen.state.report.opinions.answered == 2)
-        assert screen.item == LESSON and "1 cleared (x)" in screen.text
+        assert screen.item == LESSON and "1 cleared (l)" in screen.text and "The model sees no loss" in screen.text
         await screen.press("n")
-        assert screen.item == STATUS and "[bold]It mattered.[/]" in screen.text
+        assert screen.item == STATUS
         await screen.press("o")
         assert "1 cleared" in screen.text
-        await screen.press("escape", "x", "1", "r")
+        await screen.press("escape", "l", "3", "enter", "r")
     assert Operator(work).statuses() == ["open", "restored"]
+
+
+async def test_what_waits_on_the_operator_is_at_the_foot_and_in_the_summary(work, model):
+    question = "The owner has to approve the new price list."
+    model.learn({"migration": {"fate": "lost", "p": 90}, "*": {"waiting": [question]}})
+    model.release()
+    drop(work, LESSON, beside={"TASKS.md": f"# Tasks\n\n- [ ] {question}\n"})
+    async with open_app(work.root) as screen:
+        await screen.sees("1 waiting on you")
+        assert question in screen.lines[-2]
+        await screen.press("o")
+        assert "Waiting on you" in screen.text and f"{question}  TASKS.md:3" in screen.text
+
+
+async def test_when_the_model_fails_the_screen_says_why_and_shows_the_cards_of_words(work, monkeypatch):
+    monkeypatch.setenv("TRIMREVIEW_ASK", "command:false")
+    drop(work, LESSON)
+    async with open_app(work.root) as screen:
+        await screen.until(lambda: screen.item == LESSON)
+        assert "The model failed" in screen.text
 
 
 async def test_quitting_ends_the_calls(work, model):

@@ -110,7 +110,7 @@ async def test_a_section_is_decided_in_one_commit(work):
     work.commit({"HANDOFF.md": f"{handoff(LESSON)}\n## Owed\n\n- {PROMISE}\n- {OTHER_PROMISE}\n", **RECORD})
     night = work.commit({"HANDOFF.md": f"{handoff()}\n## Owed\n"})
     async with open_app(work.root) as screen:
-        await screen.press("b")
+        await screen.press("batch")
         assert "Restore the 2 open flags under “Owed”" in screen.text
         await screen.answer("1")
         assert screen.item == LESSON
@@ -180,25 +180,13 @@ async def test_closing_with_the_offered_commit_takes_two_keys(work):
     assert (item["status"], item["note"].endswith(f"{done[:7]} Allow blank cells")) == ("closed", True)
 
 
-async def test_a_rewrite_is_one_entry_of_the_queue(work):
-    things = ["awl", "axe", "bit", "cog", "die", "hoe", "jig", "peg", "rod", "saw", "vat"]
-    drop(work, *(f"Mend the {thing}." for thing in things))
-    drop(work, PROMISE)
-    async with open_app(work.root) as screen:
-        assert "12 open (11 in 1 rewrite)" in screen.lines[0]
-        await screen.press("n")
-        assert "b decides the rest" in screen.text
-        await screen.press("n", "n", "n")
-        assert screen.item == PROMISE
-
-
 async def test_a_file_that_was_left_out_is_added_and_reviewed(work):
     work.write({".trimreview.toml": '[[seat]]\nhandoff = ["HANDOFF.md"]\n'})
     for notes in ("- One.\n", f"- One.\n- {PROMISE}\n", "- One.\n"):
         work.commit({"HANDOFF.md": handoff(), "TODO.md": notes})
     async with open_app(work.root) as screen:
-        await screen.sees("1 file left out (+)")
-        await screen.press("plus", "enter")
+        await screen.sees("1 file left out (ctrl+p › add)")
+        await screen.press("add", "enter")
         await screen.until(lambda: screen.item == PROMISE)
 
 
@@ -214,7 +202,7 @@ async def test_a_late_refusal_names_its_item_and_leaves_the_cursor_alone(work):
 async def test_an_undo_shows_its_flag_whatever_the_filter(demo):
     async with open_app(demo) as screen:
         first = screen.item
-        await screen.press("s", "t", "2")
+        await screen.press("s", "place", "2")
         assert {row.trim.seat for row in screen.state.rows} == {"billing"}
         await screen.press("u")
         assert screen.item == first
@@ -227,7 +215,7 @@ async def test_one_seat_is_signed_off_by_name(demo):
         await screen.press("o")
         assert "Sign off research only" in screen.text
         await screen.answer("y")
-        await screen.press("t", "1")
+        await screen.press("place", "1")
         assert {row.trim.seat for row in screen.state.rows} == {"billing", "ops"}
 
 

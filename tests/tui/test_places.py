@@ -73,17 +73,17 @@ async def test_a_morning_with_a_remote(work):
     agent.commit({"HANDOFF.md": handoff()})
     agent.git("push", "-q")
     async with open_app(work.root) as screen:
-        await screen.press("G")
+        await screen.press("fetch")
         await screen.until(lambda: screen.item == PROMISE and "Read-only" in screen.text)
         assert "work ✓ ↓1" in screen.lines[1]
-        await screen.press("F")
+        await screen.press("fast_forward")
         await screen.until(lambda: "work · main" in screen.lines[0] and not screen.state.snapshot.has_several)
         await screen.press("r", "o")
         await screen.answer("y")
         assert "main has 2 decisions not pushed" in screen.text
         agent.git("pull", "-q")
         assert PROMISE not in agent.read("TASKS.md")
-        await screen.press("U")
+        await screen.press("push")
         assert "not pushed" not in screen.text
     agent.git("pull", "-q")
     assert PROMISE in agent.read("TASKS.md")
@@ -93,7 +93,7 @@ async def test_a_push_says_first_which_other_commits_would_go_and_sends_no_later
     agent = with_remote(begin(work, PROMISE))
     work.commit({"HANDOFF.md": handoff()}, "Half-made change")
     async with open_app(work.root) as screen:
-        await screen.press("s", "U")
+        await screen.press("s", "push")
         assert "1 other commit: “Half-made change”" in screen.text
         seen, _ = work.git("rev-parse", "HEAD"), work.commit({"main.py": "pass\n"})
         await screen.answer("1")
@@ -106,13 +106,13 @@ async def test_nothing_is_forced_when_the_remote_has_moved_on(work):
     theirs = agent.commit({"main.py": "pass\n"})
     agent.git("push", "-q")
     async with open_app(work.root) as screen:
-        await screen.press("s", "U")
+        await screen.press("s", "push")
         assert "has changed since the last fetch" in screen.warning
         ours = work.git("rev-parse", "HEAD")
-        await screen.press("G", "U")
+        await screen.press("fetch", "push")
         assert "each have commits" in screen.warning
         assert (agent.git("ls-remote", "origin", "main").split()[0], work.git("rev-parse", "HEAD")) == (theirs, ours)
-        await screen.press("F", "U")
+        await screen.press("fast_forward", "push")
     agent.git("pull", "-q")
     assert agent.git("rev-parse", "HEAD^1", "HEAD^2").split() == [ours, theirs]
 
@@ -124,7 +124,7 @@ async def test_a_fast_forward_never_overwrites_an_agents_edit(work):
     work.write({"HANDOFF.md": (edited := handoff(PROMISE, "Halfway through the export."))})
     work.git("config", "merge.autoStash", "true")
     async with open_app(work.root) as screen:
-        await screen.press("G", "F")
+        await screen.press("fetch", "fast_forward")
         assert "would be overwritten" in screen.warning
     assert (work.read("HANDOFF.md"), work.git("stash", "list")) == (edited, "")
 
@@ -144,7 +144,7 @@ async def test_a_remote_that_wants_a_password_fails_at_once_and_is_no_all_clear(
         Thread(target=server.serve_forever, daemon=True).start()
         begin(work).git("remote", "add", "origin", f"http://127.0.0.1:{server.server_port}/shop")
         async with open_app(work.root) as screen:
-            await screen.press("G")
+            await screen.press("fetch")
             assert "prompts disabled" in screen.warning and "Incomplete" in screen.lines[0]
         server.shutdown()
     assert not (tmp_path / "asked").exists()
@@ -154,8 +154,8 @@ async def test_memory_outside_git_is_offered_and_then_reviewed(work, own_home):
     begin(work)
     (folder := Workspace(own_home / ".hermes" / "memories")).write({"MEMORY.md": f"Two hosts.\n§\n{LESSON}"})
     async with open_app(work.root) as screen:
-        await screen.sees("memory outside git (+)")
-        await screen.press("plus", "1")
+        await screen.sees("memory outside git (ctrl+p › add)")
+        await screen.press("add", "1")
     folder.write({"MEMORY.md": "Two hosts."})
     async with open_app(work.root) as screen:
         await screen.until(lambda: screen.item == LESSON)
@@ -167,7 +167,7 @@ async def test_a_push_brings_back_no_commit_that_was_taken_off_the_remote(work):
     agent = with_remote(work)
     agent.git("push", "-qf", "origin", "HEAD~:main")
     async with open_app(work.root) as screen:
-        await screen.press("s", "U")
+        await screen.press("s", "push")
         assert "has changed since the last fetch" in screen.warning
     assert agent.git("ls-remote", "origin", "main").split()[0] == agent.git("rev-parse", "HEAD~")
 

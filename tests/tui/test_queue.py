@@ -28,8 +28,8 @@ async def test_the_list_filters_and_decides_the_marked_flags_of_several_places_a
         assert Operator(work).statuses() == Operator(other).statuses() == ["stale", "open"]
         await screen.press("u")
         assert Operator(work).statuses() == Operator(other).statuses() == ["open", "open"]
-        await screen.press("2", "3", "3", "3", "3")
-        assert f"{sum(flag.verdict.score >= 0.6 for flag in screen.state.report.open_flags)} of 4 flags" in screen.text
+        await screen.press("2")
+        assert "─ 4 flags ─" in screen.text
 
 
 async def test_the_list_goes_to_a_flag_and_restores_the_marked_ones_in_one_commit(work):
@@ -63,7 +63,7 @@ async def test_a_flag_kept_for_later_waits_for_the_next_start(work):
 async def test_a_pin_keeps_the_cursor_and_the_flag(work):
     night = drop(work, PROMISE)
     async with open_app(work.root) as screen:
-        await screen.press("asterisk")
+        await screen.press("pin")
         assert screen.state.finding.is_open
         await screen.press("u")
     assert subjects(work, night) == ["Pin 1 obligation", "Undo pinning 1 obligation"]
@@ -83,11 +83,11 @@ async def test_a_section_that_keeps_being_let_go_can_be_ignored(work):
         assert "You keep letting" not in screen.text
         await screen.press("s")
         assert "You keep letting “Errands” go" in screen.text
-        await screen.press("I", "1")
+        await screen.press("ignore_section", "1")
         assert work.read(".trimreview.toml").startswith("# Ours") and "Errands" in work.read(".trimreview.toml")
         await screen.press("u")
         assert work.read(".trimreview.toml") == "# Ours\nversion = 1\n" and len(screen.state.report.open_flags) == 2
-        await screen.press("I", "1", "o")
+        await screen.press("ignore_section", "1", "o")
         await screen.answer("y")
     work.commit(notes())
     assert Operator(work).statuses(OTHER_PROMISE) == ["clear"] and Operator(work).scan()["warnings"] == []
@@ -98,11 +98,13 @@ async def test_a_long_item_opens_at_its_change_and_a_pane_zooms(work):
     work.commit({"HANDOFF.md": handoff(f"{filler} {LESSON}")})
     work.commit({"HANDOFF.md": handoff(f"{filler} Never run the migration during business hours.")})
     async with open_app(work.root, (80, 24)) as screen:
+        await screen.press("tab")
+        await screen.sees("mends it in")
         diff, details = screen.text.split("WEAKENED")
-        assert "locks" in diff and "Never run the migration" in details
-        await screen.press("Z")
+        assert "locks" in diff and "mends it in" in details
+        await screen.press("zoom")
         assert "HANDOFF.md ·" not in screen.text and "Item " in screen.text
-        await screen.press("Z")
+        await screen.press("zoom")
         assert "WEAKENED" not in screen.text and "locks" in screen.text
         await screen.press("escape")
         assert "1 trim" in screen.text and "WEAKENED" in screen.text
@@ -114,6 +116,7 @@ async def test_a_mend_that_grows_shows_the_old_line_first(work):
     work.commit({"HANDOFF.md": handoff("Never run the migration during business hours.")})
     async with open_app(work.root) as screen:
         await screen.until(lambda: screen.app.review.preview)
+        await screen.press("tab")
         signs = "".join(field.label.plain for field in screen.app.screen.query_one("#restore").fields[1:])
         assert signs.startswith("-++") and signs.count("-") == 1
 
@@ -123,8 +126,10 @@ async def test_a_rebound_key_works_and_is_the_one_that_is_named(work):
     night = drop(work, PROMISE)
     async with open_app(work.root) as screen:
         await screen.press("f2")
-        assert "ы stale" in screen.lines[-1] and "! signs off" in screen.lines[0]
-        await screen.press("u", "ы", "u", "s")
+        assert "! signs off" in screen.lines[0]
+        await screen.press("u")
+        assert "ы stale" in screen.lines[-1]
+        await screen.press("ы", "u", "s")
     assert subjects(work, night) == ["Mark 1 obligation stale", "Undo marking 1 obligation stale"] * 2
 
 

@@ -20,12 +20,13 @@ async def test_the_diff_is_side_by_side_when_wide_and_stacked_when_narrow(work):
     born = work.commit({"HANDOFF.md": handoff(*filler, LESSON)})
     work.commit({"HANDOFF.md": handoff(*filler, BARE_LESSON)}, "Shorten\n\nIt was over the cap.")
     async with open_app(work.root) as screen:
+        await screen.press("tab")
         assert row_with(screen, "~ 34 - Never run", f"+ 34 - {BARE_LESSON}")
         assert row_with(screen, "Survives", "Never run the migration during business hours.")
         assert "30 unchanged lines" in screen.text
         assert "It was over the cap." in screen.text
         await screen.sees(f"in {born[:7]} by Operator")
-        await screen.press("z")
+        await screen.press("fold")
         assert "Rack 20 is powered" in screen.text
         await screen.pilot.resize_terminal(80, 24)
         await screen.until(lambda: row_with(screen, "~ 34") not in (None, row_with(screen, "+ 34")))
@@ -39,7 +40,7 @@ async def test_a_repositorys_text_stays_text(work, size):
     async with open_app(work.root, size) as screen:
         assert "[/tmp/x] [bold]legal ␛[31m" in screen.text
         assert "[/x]" in screen.text
-        for keys in (["c"], ["e"], ["v"], ["o"], ["b"], ["slash", *"legal"], ["i"], ["a"], ["s"]):
+        for keys in (["c"], ["e"], ["v"], ["o"], ["batch"], ["l"], ["tab"], ["slash", *"legal"], ["i"], ["a"], ["s"]):
             await screen.press(*keys)
             assert not set(screen.text) & set("\x1b\x07\u202e\t")
             assert {cell_len(line) for line in screen.lines} == {size[0]}
@@ -61,6 +62,7 @@ async def test_uncommitted_trims_are_a_read_only_top_row(work):
     head = work.commit({"HANDOFF.md": handoff(LESSON)})
     work.write({"HANDOFF.md": handoff()})
     async with open_app(work.root) as screen:
+        await screen.press("tab")
         await screen.sees("Not committed yet")
         assert screen.item == PROMISE
         await screen.press("left")
@@ -86,17 +88,17 @@ async def test_flags_come_likeliest_first_and_skipped_ones_last(work):
 async def test_filters_and_ranges(demo):
     async with open_app(demo) as screen:
         everything = len(screen.state.rows)
-        await screen.press("f")
+        await screen.press("open_only")
         assert 0 < len(screen.state.rows) < everything
         assert all(row.open_flags for row in screen.state.rows)
-        await screen.press("t")
+        await screen.press("place")
         await screen.answer("2")
         assert {row.trim.seat for row in screen.state.rows} == {"billing"}
-        await screen.press("escape", "d")
+        await screen.press("escape", "range")
         await screen.answer("6")
         await screen.burst("HEAD~1\n")
         assert len(screen.state.rows) == 1
-        await screen.press("d")
+        await screen.press("range")
         await screen.answer("6")
         await screen.burst("whenever\n")
         assert "neither a commit nor a date" in screen.warning
@@ -106,6 +108,7 @@ async def test_filters_and_ranges(demo):
 
 async def test_notices_caps_and_the_next_to_fall_are_shown(demo):
     async with open_app(demo) as screen:
+        await screen.press("tab")
         await screen.click("coupon")
         assert "memory 20/20 entries" in screen.text
         assert "near cap" in screen.text
@@ -136,6 +139,7 @@ async def test_the_mouse_picks_trims_and_items(work):
     work.commit({"HANDOFF.md": handoff()}, "The first trim")
     drop(work, GOAL)
     async with open_app(work.root) as screen:
+        await screen.press("tab")
         await screen.click("The first trim")
         assert screen.item == LESSON
         await screen.click("Build 412")
@@ -147,13 +151,13 @@ async def test_the_mouse_picks_trims_and_items(work):
 async def test_the_palette_runs_what_the_keys_do(work):
     drop(work, PROMISE)
     async with open_app(work.root) as screen:
-        await screen.press("ctrl+p", *"Mark it")
+        await screen.press("ctrl+p", *"stale")
         await screen.sees("Mark it stale")
         await screen.press("enter")
         await screen.sees("No open flags")
 
 
-@pytest.mark.parametrize("opener", ["ctrl+p", "slash", "d"])
+@pytest.mark.parametrize("opener", ["ctrl+p", "slash", "range"])
 async def test_a_list_takes_keys_before_it_is_drawn(work, opener):
     drop(work, PROMISE)
     async with open_app(work.root) as screen:
@@ -197,7 +201,7 @@ async def test_the_audit_can_be_left_at_once_and_catches_up_with_new_commits(wor
         await screen.sees("1 file · 2 trims")
 
 
-async def test_a_trim_is_finished_before_the_next_is_begun(work):
+async def test_the_cards_come_in_order_whatever_their_trim(work):
     drop(work, PROMISE, LESSON)
     drop(work, GOAL)
     async with open_app(work.root) as screen:
@@ -206,7 +210,7 @@ async def test_a_trim_is_finished_before_the_next_is_begun(work):
             for _ in range(3):
                 seen.append(screen.item)
                 await screen.press(key)
-            assert seen == [PROMISE, LESSON, GOAL]
+            assert seen == [PROMISE, GOAL, LESSON]
 
 
 async def test_the_cursor_keeps_its_item_through_a_rewrite_of_history(work):
@@ -221,9 +225,9 @@ async def test_the_cursor_keeps_its_item_through_a_rewrite_of_history(work):
 async def test_an_empty_filter_or_range_does_not_pass_for_a_finished_review(work):
     drop(work, "Build 412 is green.")
     async with open_app(work.root) as screen:
-        await screen.press("f")
+        await screen.press("open_only")
         assert "No trim matches the filter" in screen.text
-        await screen.press("escape", "d", "6")
+        await screen.press("escape", "range", "6")
         await screen.burst("HEAD\n")
         assert "No trims since" in screen.text
         assert "Nothing to review" not in screen.text
@@ -249,7 +253,8 @@ async def test_enter_waits_for_the_search_of_what_was_typed(work):
 
 async def test_a_narrow_top_line_leaves_things_out_whole(demo):
     async with open_app(demo, (80, 24)) as screen:
-        assert "50/50 lines" in screen.lines[0]
+        await screen.press("tab")
+        assert "words alone miss about half" in screen.lines[0] and "lines" not in screen.lines[0]
         assert "…" not in screen.lines[0]
         await screen.pilot.resize_terminal(60, 20)
         await screen.until(lambda: len(screen.lines) == 20 and "r restore" in screen.lines[-1])
@@ -271,7 +276,7 @@ async def test_every_key_is_safe_with_nothing_to_review(work, size):
     head = work.commit({"HANDOFF.md": handoff()})
     async with open_app(work.root, size) as screen:
         for key in list(BY_NAME.values())[:-1]:
-            await screen.press(key.default.split(",")[0], "escape")
+            await screen.press(key.default.split(",")[0] or key.name, "escape")
         assert size[0] < 80 or "Nothing to review" in screen.text
     assert work.git("rev-parse", "HEAD") == head
 
@@ -284,12 +289,12 @@ async def test_themes_and_no_colour(work, monkeypatch):
     drop(work, PROMISE)
     async with open_app(work.root) as screen:
         dark = colours(screen)
-        await screen.press("T")
+        await screen.press("theme")
         assert not dark & colours(screen)
     monkeypatch.setenv("NO_COLOR", "1")
     async with open_app(work.root) as screen:
         assert not colours(screen)
-        assert row_with(screen, "▌!", "Promised finance")
+        assert row_with(screen, " !", "Promised finance")
 
 
 async def test_a_loss_that_is_only_in_the_work_tree_is_not_nothing_to_review(work):

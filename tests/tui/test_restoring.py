@@ -79,6 +79,7 @@ async def test_the_first_restore_of_the_demo_asks_nothing(demo):
 async def test_the_preview_is_a_diff_with_the_line_above(work, size):
     drop(work, PROMISE, beside={"TASKS.md": "- [ ] Rotate logs\n"})
     async with open_app(work.root, size) as screen:
+        await screen.press("tab")
         await screen.sees("- [ ] Promised finance")
         assert "- [ ] Rotate logs" in screen.text
 
@@ -94,7 +95,7 @@ async def test_single_sentences_can_be_picked_and_edited_in_an_editor(work, monk
 async def test_a_wiped_file_is_put_back_with_two_keys(work):
     drop(work, GOAL, PROMISE, LESSON)
     async with open_app(work.root) as screen:
-        await screen.press("W", "enter")
+        await screen.press("whole", "enter")
         assert "No open flags" in screen.text
     assert work.read("HANDOFF.md") == handoff(GOAL, PROMISE, LESSON)
 
@@ -113,7 +114,7 @@ async def test_a_refused_batch_names_the_item_in_its_way(work):
     work.commit({"HANDOFF.md": handoff(), "CLAUDE.md": f"# Rules\n\n- {LESSON}\n- {PROMISE}\n"})
     work.commit({"CLAUDE.md": "# Rules\n", "HANDOFF.md": None})
     async with open_app(work.root) as screen:
-        await screen.press("b", "1")
+        await screen.press("batch", "1")
         assert "Nothing was restored, because of line" in screen.warning
 
 

@@ -29,6 +29,7 @@ def demo(tmp_path):
     ("name", "size", "keys", "last_drawn"),
     [
         ("review", (140, 40), "", ""),
+        ("commits", (140, 40), ["tab"], ""),
         ("narrow", (80, 24), "", ""),
         ("help", (100, 50), "?", ""),
         ("sign-off", (140, 40), "o", ""),
@@ -37,7 +38,6 @@ def demo(tmp_path):
 )
 async def test_a_screen_looks_as_it_did(demo, name, size, keys, last_drawn):
     async with open_app(demo, size) as screen:
-        await screen.press(*["left"] * len(screen.state.rows), "n")  # where it opens depends on the scan's speed
         await screen.until(lambda: screen.app.review.preview)
         await screen.press(*keys)
         await screen.sees(last_drawn)

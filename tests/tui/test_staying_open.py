@@ -19,7 +19,7 @@ async def test_a_doubled_key_in_the_palette_runs_its_command_once(work, keys):
     trim = drop(work, PROMISE, OTHER_PROMISE, beside=RECORD)
     async with open_app(work.root) as screen:
         await screen.press("ctrl+p", *BY_NAME["stale"].meaning[:14])
-        await screen.until(lambda: screen.text.count("Key: ") == 1)
+        await screen.until(lambda: "and its repeats too" in screen.text and "Restore it" not in screen.text)
         await screen.burst(keys)
         await screen.idle()
         assert len(subjects(work, trim)) == 1 or "escape" in keys

@@ -7,7 +7,7 @@ from tests.support.commands import LESSON, PROMISE, Operator, drop
 async def test_typed_prose_decides_nothing(work):
     night = drop(work, PROMISE, LESSON)
     async with open_app(work.root) as screen:
-        await screen.burst("how")
+        await screen.burst("two")
         assert "Sign off" not in screen.text
         await screen.burst("yes")
         assert "looked like typing" in screen.warning
@@ -38,7 +38,7 @@ async def test_what_an_agent_decided_is_shown_with_who_and_can_be_reopened(work)
     assert "Decided away from your screen" in operator.do("scan")
     async with open_app(work.root) as screen:
         assert "2 decisions by Agent" in screen.text
-        await screen.press("E")
+        await screen.press("others")
         assert f"“{LESSON}”" in screen.text
         await screen.press("1")
         assert screen.item == LESSON
@@ -49,6 +49,6 @@ async def test_decisions_that_were_let_stand_are_not_shown_again(work):
     drop(work, PROMISE)
     Operator(work).do("signoff", "--force")
     async with open_app(work.root) as screen:
-        await screen.press("E", "2")
+        await screen.press("others", "2")
         assert "Decided elsewhere" not in screen.text
     assert (Operator(work).statuses(), Operator(work).scan()["decided_elsewhere"]) == (["waived"], [])

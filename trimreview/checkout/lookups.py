@@ -2,6 +2,7 @@
 
 import glob
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 from rapidfuzz import fuzz
@@ -11,7 +12,9 @@ from trimreview.config.model import Role
 from trimreview.encoding import decode
 from trimreview.errors import Unreadable
 from trimreview.formats import read_document
+from trimreview.git.grep import grep
 from trimreview.git.history import Commit
+from trimreview.git.repo import STORE
 from trimreview.git.trees import read_file
 from trimreview.history.documents import Documents
 from trimreview.history.renames import Renames
@@ -106,6 +109,18 @@ def search(texts: list[tuple[Document, Role]], query: str) -> list[Evidence]:
                         Evidence(document.path, item.start, role, item.text, item.key)
                     )
     return (exact + inexact)[:_MOST_HITS]
+
+
+def search_outside(checkout: Checkout, query: str) -> list[Evidence]:
+    """The lines of every other committed file that hold the query as typed."""
+    hits = grep(checkout.repo, checkout.history.head, query.strip()) if checkout.history.head else []
+    others = (hit for hit in hits if not (checkout.config.role(hit.path) or hit.path.startswith(f"{STORE}/")))
+    return [Evidence(hit.path, hit.line, "outside", hit.text, "") for hit in islice(others, _MOST_HITS)]
+
+
+def any_file(checkout: Checkout, path: str) -> Document:
+    """As it is committed. The checkout itself lists only the files that may hold notes."""
+    return checkout.documents.document(path, checkout.repo.blob_at(checkout.history.head or "HEAD", path))
 
 
 def decided_item(documents: Documents, parent: str, target: Target) -> Item | None:

@@ -11,6 +11,7 @@ from trimreview.deciding.commands import (
     Command,
     IgnoreSection,
     Later,
+    LeaveUnread,
     Pin,
     PinLive,
     Restore,
@@ -30,15 +31,15 @@ from trimreview.model.finding import Finding, Status
 from trimreview.model.progress import quietly
 from trimreview.record.secrets import looks_secret
 from trimreview.review.scanner import Scanner, checkout_for
+from trimreview.wording import count
 
 
 def carry_out(command: Command, checkout: Checkout, scanner: Scanner) -> Outcome:
     match command:
         case Restore():
             return restore(checkout, command)
-        case Stale(findings):
-            summary = f"Mark {name_findings(findings)} stale"
-            return commit_decision(checkout, Decision(Action.STALE), summary, findings=findings)
+        case Stale() | LeaveUnread():
+            return _let_go(checkout, command)
         case Close(findings, evidence):
             return _close(checkout, findings, evidence)
         case Later(findings):
@@ -53,6 +54,13 @@ def carry_out(command: Command, checkout: Checkout, scanner: Scanner) -> Outcome
             return undo(checkout, decision or last_decision(checkout))
         case SignOff():
             return _sign_off(checkout, scanner, command)
+
+
+def _let_go(checkout: Checkout, command: Stale | LeaveUnread) -> Outcome:
+    findings = command.findings
+    is_stale = isinstance(command, Stale)
+    summary = f"Mark {name_findings(findings)} stale" if is_stale else f"Let {count(len(findings), 'flag')} go unread"
+    return commit_decision(checkout, Decision(command.action), summary, findings=findings)
 
 
 def _close(checkout: Checkout, findings: Sequence[Finding], evidence: str) -> Outcome:

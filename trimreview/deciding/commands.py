@@ -28,6 +28,7 @@ class Choice:
     path: str | None = None  # any live file of the record
     heading: str | None = None  # in that file
     whole: Literal["section", "file"] | None = None  # all that its trim took from there
+    to_check: bool = False  # as a task for the agent, which is to find out whether it still applies
 
 
 class OnFindings(Struct, frozen=True):
@@ -56,6 +57,10 @@ class Later(OnFindings, frozen=True):
     action = Action.LATER
 
 
+class LeaveUnread(OnFindings, frozen=True):
+    action = Action.UNREAD
+
+
 class Pin(OnFindings, frozen=True):
     action = Action.PIN  # of one finding
 
@@ -82,7 +87,7 @@ class SignOff(Struct, frozen=True):
     force: bool = False
 
 
-Command = Restore | Stale | Close | Later | Pin | PinLive | IgnoreSection | Undo | SignOff
+Command = Restore | Stale | Close | Later | LeaveUnread | Pin | PinLive | IgnoreSection | Undo | SignOff
 
 
 def require_committed(trim: Trim) -> None:

@@ -24,6 +24,7 @@ from trimreview.judging.classify import evictable
 from trimreview.judging.index import Index
 from trimreview.judging.recovery import find_recovery
 from trimreview.model.decision import Action, Decision
+from trimreview.model.finding import PartOf
 from trimreview.record.document import Document
 from trimreview.review.beads import BEADS_EXPORT, NEEDS_IMPORT
 from trimreview.review.uncommitted import staged, work_tree_files
@@ -49,7 +50,8 @@ def restore(checkout: Checkout, command: Restore) -> Outcome:
     edits = one_per_file(edits)
     if not command.over_cap:
         _ask_first(checkout, command, plans, edits)
-    summary = f"Restore {name_findings(findings)} to {', '.join(dict.fromkeys(plan.path for plan in plans))}"
+    names, paths = name_findings(findings), ", ".join(dict.fromkeys(plan.path for plan in plans))
+    summary = f"Hand {names} to the agent, in {paths}" if command.choice.to_check else f"Restore {names} to {paths}"
     outcome = commit_decision(checkout, Decision(Action.RESTORE), summary, edits, findings=findings)
     warning = NEEDS_IMPORT if any(plan.path == BEADS_EXPORT for plan in plans) else ""
     return outcome._replace(cap_use=plans[0].cap_use if len(plans) == 1 else "", warning=warning)
@@ -67,6 +69,8 @@ def _with_parts(command: Restore) -> Restore:
 def _plans(checkout: Checkout, command: Restore) -> list[Restoration]:
     """A whole section or file is one plan, for the first finding. The others are decided with it."""
     planned = command.findings[:1] if command.choice.whole else command.findings
+    if command.choice.to_check:  # one task for each card
+        planned = tuple(finding for finding in planned if not isinstance(finding.answer, PartOf))
     plans = []
     for finding in planned:
         try:

@@ -5,10 +5,13 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cache, cached_property, partial
 
+from msgspec import structs
+
 from trimreview.checkout.checkout import Checkout
 from trimreview.checkout.lookups import origin, path_today, record_documents
 from trimreview.config.backlog import Backlog, find_backlog
 from trimreview.config.model import Role
+from trimreview.deciding.checking import task_to_check
 from trimreview.deciding.checks import require_held, require_sound
 from trimreview.deciding.commands import Choice
 from trimreview.deciding.lost_words import LostWords, lost_words, to_mend_with
@@ -93,6 +96,8 @@ class _Planner:
         self.source = checkout.documents.document(self.trim.path, self.trim.old)
         self.home = path_today(checkout, self.trim.commit.id, self.trim.new_path)
         self.text = choice.text and "\n".join(line.rstrip() for line in choice.text.strip().splitlines())
+        if choice.to_check:
+            self.text, self.verdict = task_to_check(finding), structs.replace(self.verdict, kind=Kind.OBLIGATION)
         self.deleted = Deleted(self.item, self.source, self.text)
         self.owner = choice.owner and " ".join(choice.owner.split())
 
@@ -102,7 +107,7 @@ class _Planner:
             raise Refused("The text is empty. To let the item go, mark it stale.")
         if self.choice.whole:
             return self._whole()
-        if mended := self._mend():
+        if not self.choice.to_check and (mended := self._mend()):
             return mended
         self._require_missing()
         plans, refusals = [], []
@@ -128,6 +133,8 @@ class _Planner:
             yield partial(self._as_note, choice.path, choice.heading)
         elif choice.path:
             yield from self._into(choice.path)
+        elif choice.to_check:
+            yield from (*self._to(Role.TASKS), *self._to(Role.HANDOFF))
         elif choice.to:
             yield from self._to(choice.to)
         elif is_live and (choice.in_place or self._belongs_to_its_file) and not self._has_moved:
@@ -175,7 +182,7 @@ class _Planner:
         today = self.checkout.readable(path) if path == self.home and role is not Role.TASKS else None
         if today and (title := own_heading_for_rules(self.item, kind, self.source, today, self.checkout.reader)):
             yield partial(self._as_note, path, title)
-        if role is Role.TASKS and not self.item.ticked:
+        if role is Role.TASKS and (self.choice.to_check or not self.item.ticked):
             yield partial(self._as_task, path)
         elif role is Role.MEMORY or kind is Kind.LESSON:
             yield partial(self._as_note, path, kind)
@@ -208,7 +215,7 @@ class _Planner:
 
     @cached_property
     def _suits_its_old_place(self) -> bool:
-        if not (today := self.checkout.readable(self.home)):
+        if self.choice.to_check or not (today := self.checkout.readable(self.home)):
             return False
         is_id_taken = (ticket := own_ticket(self.item)) and ticket[0] != "#" and ticket in map(own_ticket, today.items)
         is_partial = not self.text and self._lost.is_partial

@@ -49,10 +49,12 @@ def sign_off(checkout: Checkout, shown: Report, today: Report, *, force: bool = 
         watched=tuple(filter(None, map(watch_for, report.findings()))),
         config=checkout.repo.blob_at(checkout.history.head or "HEAD", CONFIG_NAME) or "none",
         accepted=tuple(narrowings),
+        unread_flags=len(report.left_unread),
         unread=tuple(sorted(blob for blobs in shown.unread.values() for blob in blobs)),
     )
     summary = [f"Sign off {count(len(trims), 'trim')}"]
     summary += [f"waiving {count(len(flags), 'flag')}"] if flags else []
+    summary += [f"with {count(len(report.left_unread), 'flag')} let go unread"] if report.left_unread else []
     summary += [f"keeping {count(len(report.postponed), 'flag')} for the next review"] if report.postponed else []
     summary += [f"with {count(len(report.cleared), 'flag')} cleared by a model"] if report.cleared else []
     summary += [f"accepting {count(len(narrowings), 'change')} to the config"] if narrowings else []

@@ -22,6 +22,7 @@ _UNDOING = {
     Action.CLOSE: "Undo closing {}",
     Action.SIGNOFF: "Undo the sign-off",
     Action.LATER: "Undo keeping {} for the next review",
+    Action.UNREAD: "Undo letting {} go unread",
     Action.PIN: "Undo pinning {}",
 }
 

@@ -73,7 +73,10 @@ def _are_related(one: PlaceReport, other: PlaceReport) -> bool:
 
 def _as_repeat(flag: Finding, earlier: Sequence[PlaceReport], later: Sequence[PlaceReport]) -> Finding | None:
     """What a later branch restored may never be merged, so it settles nothing here."""
-    for others, actions in ((earlier, (*SETTLING, Action.SIGNOFF)), (later, (Action.STALE, Action.CLOSE))):
+    for others, actions in (
+        (earlier, (*SETTLING, Action.SIGNOFF, Action.UNREAD)),
+        (later, (Action.STALE, Action.CLOSE)),
+    ):
         for other in others:
             for decision, bearing, _ in other.ledger.about(flag.trim, flag.item.key):
                 applies = bearing is not Bearing.EARLIER and decision not in flag.facts.lapsed_restores

@@ -70,7 +70,7 @@ def harmless(seen: Observed, score: float, *, is_near_miss: bool) -> Verdict:
         return replace(verdict, notice=verdict.notice or is_near_miss)
     if is_near_miss:
         fate = Fate.STALE if kind is Kind.STATE else Fate.WEAKENED if match.covered >= 0.4 else Fate.LOST
-        why = "Some of it is gone, but it scores just under the flag threshold."
+        why = "Some of it is gone, but probably nothing that matters."
     elif kind is Kind.STATE:
         fate, why = Fate.STALE, "It reads as passing state, with nothing owed."
     elif kind is Kind.OBLIGATION and match.share(context.work_terms) > match.covered:

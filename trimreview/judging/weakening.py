@@ -37,7 +37,7 @@ _BY_CUE = (
     (Cue.OWNER, "its owner"),
     (Cue.DEADLINE, "its deadline"),
     (Cue.BLOCKER, "its blocker"),
-    (Cue.OBLIGATION | Cue.IMPERATIVE, "a clause that is still owed"),
+    (Cue.OBLIGATION | Cue.IMPERATIVE, "something that is still to be done"),
     (Cue.CONDITION, "a condition or exception"),
 )
 _QUALIFIES = Cue.REASON | Cue.CONDITION
@@ -173,7 +173,7 @@ def _changed_sense(survivor: Survivor, context: TrimContext) -> Weakening | None
     """One word or value that makes a surviving sentence say something else."""
     match, entry = survivor.match, survivor.entry
     if match.kind is not Kind.STATE and survivor.new and (word := reversal(match.item.body, entry.item.body)):
-        return Weakening(f'the sense of its "{word}"', match.kind, is_exact=True)
+        return Weakening(f'the meaning that "{word}" gave it', match.kind, is_exact=True)
     said = " ".join([entry.item.body, context.message, *context.changed_paths])
     is_replaced = set(_VALUE.findall(entry.item.body)).difference(_VALUE.findall(match.item.body))
     for sentence, kind, *_ in match.parts:
@@ -181,7 +181,7 @@ def _changed_sense(survivor: Survivor, context: TrimContext) -> Weakening | None
             continue
         forbids = sentence.cues & ~_later_cues(survivor) & Cue.NEGATION and not sentence.cues & Cue.OBLIGATION
         if forbids and _negated(sentence.text, match.reader) <= entry.terms:
-            return Weakening("its negation", kind, is_exact=True)
+            return Weakening("the word that said no", kind, is_exact=True)
         gone = [
             value for value in _VALUE.findall(sentence.text) if not re.search(rf"{re.escape(value)}(?![\w=])", said)
         ]
@@ -276,7 +276,7 @@ def _name(run: Run, words: Sentence, kind: Kind, survivor: Survivor, later: int)
         return "its owner"
     if kind is Kind.LESSON and size > 1 and run.begin and opens_clause:
         return "its reason"
-    return "a member of its list" if _is_list_member(body, run) else None
+    return "one of the things that it listed" if _is_list_member(body, run) else None
 
 
 def _kind_around(match: Match, words: str) -> Kind:

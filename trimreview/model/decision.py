@@ -19,6 +19,7 @@ class Action(StrEnum):
     UNDO = "undo"
     LATER = "later"
     PIN = "pin"
+    UNREAD = "unread"
 
 
 SETTLING = (Action.RESTORE, Action.STALE, Action.CLOSE)
@@ -28,6 +29,7 @@ _VERBS = {
     Action.CLOSE: "closed",
     Action.LATER: "kept for later",
     Action.PIN: "pinned",
+    Action.UNREAD: "left unread",
 }
 
 
@@ -110,6 +112,7 @@ class Decision(Struct, frozen=True, omit_defaults=True):
     accepted: tuple[str, ...] = ()  # changes that narrowed the config
     accepted_until: float = 0  # and every one that was made by this time
     unread: tuple[str, ...] = ()  # the blobs of old versions that could not be read
+    unread_flags: int = 0  # among a sign-off's trims, which nobody has judged
     pinned: tuple[Wording, ...] = ()  # the items as a restore wrote them, or as a pin found them
     watches_decisions: bool = True  # whether `watched` names those that a sign-off rests on
     accepts_first_config: bool = False  # without naming it
@@ -140,7 +143,8 @@ class Decision(Struct, frozen=True, omit_defaults=True):
             return f"undid {self.undoes}"
         if self.action is Action.SIGNOFF:
             waived = f", waiving {count(len(self.items), 'flag')}" if self.items else ""
-            return f"signed off {count(len(self.trims), 'trim')}{waived}"
+            unread = f", with {count(self.unread_flags, 'flag')} let go unread" if self.unread_flags else ""
+            return f"signed off {count(len(self.trims), 'trim')}{waived}{unread}"
         verb = _VERBS[self.action]
         sources = ", ".join(dict.fromkeys(f"{target.path} at {target.commit[:7]}" for target in self.items))
         return f"{verb} {count(len(self.items), 'item')} from {sources}" + (

@@ -25,6 +25,7 @@ class Status(StrEnum):
     STALE = "stale"
     CLOSED = "closed"
     WAIVED = "waived"
+    UNREAD = "unread"  # let go with the rest of the queue, and not judged
     DUPLICATE = "duplicate"
     CLEARED = "cleared"  # a flag that the model took away
     LATER = "later"  # until the sign-off, after which it is open again
@@ -37,6 +38,7 @@ _STATUS_OF = {
     Action.CLOSE: Status.CLOSED,
     Action.SIGNOFF: Status.WAIVED,
     Action.LATER: Status.LATER,
+    Action.UNREAD: Status.UNREAD,
 }
 
 

@@ -69,6 +69,8 @@ def _decided(decision: Decision) -> str:
             return f"{who} closed it: {decision.evidence}"
         case Action.SIGNOFF:
             return f"{who} waived it at sign-off."
+        case Action.UNREAD:
+            return f"{who} let it go unread."
         case Action.LATER:
             return f"{who} kept it for the next review on {decision.when}."
     return f"{who} marked it stale."

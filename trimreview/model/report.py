@@ -13,7 +13,6 @@ from trimreview.model.trim import Trim
 from trimreview.wording import count
 
 REWRITE_FLAGS = 10
-_LEADING_FLAGS = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,13 +29,8 @@ class Reviewed:
 
     @property
     def is_rewrite(self) -> bool:
-        """With so many flags, it is one entry of the queue."""
+        """Whether it raised so many flags that its file was probably written anew."""
         return not self.came_back and sum(bool(finding.alarm) for finding in self.findings or ()) >= REWRITE_FLAGS
-
-    @property
-    def leading_flags(self) -> list[Finding]:
-        """The open flags that stand for it in the queue. As each is decided, the next likeliest moves up."""
-        return self.open_flags[: _LEADING_FLAGS if self.is_rewrite else None]
 
 
 class OpinionCount(NamedTuple):
@@ -66,6 +60,10 @@ class OpinionCount(NamedTuple):
         cost = f", ${self.dollars:.2f}" if self.dollars else ""
         spent = f" {count(self.requests, 'request')}, {self.seconds:.0f} s{cost}." if self.requests else ""
         return f"Read by {self.model}: {', '.join(parts)}.{spent}"
+
+    @property
+    def is_reading(self) -> bool:
+        return self.pending > self.over_budget
 
     @property
     def warnings(self) -> Iterator[str]:
@@ -127,15 +125,6 @@ class Report:
         return list(map(Card, self.open_flags))
 
     @cached_property
-    def queue(self) -> list[Finding]:
-        return by_score(flag for reviewed in self.trims for flag in reviewed.leading_flags)
-
-    @cached_property
-    def rewrites(self) -> list[Reviewed]:
-        """Those that still have open flags."""
-        return [reviewed for reviewed in self.trims if reviewed.is_rewrite and reviewed.open_flags]
-
-    @cached_property
     def notices(self) -> list[Finding]:
         unseen = (reviewed for reviewed in self.trims if not reviewed.came_back)
         return by_score(finding for reviewed in unseen for finding in reviewed.findings or () if finding.is_notice)
@@ -147,6 +136,10 @@ class Report:
     @cached_property
     def postponed(self) -> list[Finding]:
         return by_score(finding for finding in self.findings() if finding.status is Status.LATER)
+
+    @cached_property
+    def left_unread(self) -> list[Finding]:
+        return by_score(finding for finding in self.findings() if finding.status is Status.UNREAD)
 
     @cached_property
     def decided(self) -> int:

@@ -28,7 +28,7 @@ def conclusion(inbox: Inbox) -> str:
         return why_not_all_clear(report, read)
     if inbox.to_be_seen:
         unseen = count(len(inbox.to_be_seen), "decision")
-        return f"No open flags across {places}, but you have not seen {unseen}. Press E in `trimreview inbox`."
+        return f"No open flags across {places}, but you have not seen {unseen}. `trimreview inbox` shows them."
     if report.needs_sign_off:
         return f"No open flags in {read}. The review waits for a sign-off."
     return f"Nothing to review in {places}."

@@ -12,14 +12,14 @@ def gathered_into_cards(flags: Iterable[Finding]) -> Iterator[Finding]:
     """The flags that change. Only flags that wait are gathered, so a card never hides behind one that is settled."""
     groups = defaultdict(list)
     for flag in flags:
-        if name := _card_of(flag):
+        if name := card_of(flag):
             groups[name].append(flag)
     for group in groups.values():
         if len(group) > 1:
             yield from _gathered(group)
 
 
-def _card_of(flag: Finding) -> Hashable:
+def card_of(flag: Finding) -> Hashable:
     """A pinned item keeps a card of its own. So does a promise, unless its whole file was deleted."""
     if flag.pin:
         return None

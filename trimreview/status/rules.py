@@ -39,10 +39,10 @@ def raised_before(finding: Finding) -> Alarm | None:
 
 
 def decided(finding: Finding, _: Finding | None) -> Answer | None:
-    """Even an item that was never flagged may be decided. A waiver yields to any other decision."""
+    """Even an item that was never flagged may be decided. Waiving it, or leaving it unread, yields to any other."""
     own = [each.decision for each in settling(finding) if each.bearing is Bearing.ITSELF]
     if own:
-        return Decided(min(own, key=lambda decision: decision.action is Action.SIGNOFF))
+        return Decided(min(own, key=lambda decision: decision.action in (Action.SIGNOFF, Action.UNREAD)))
     return None
 
 

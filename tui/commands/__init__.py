@@ -1,4 +1,4 @@
-"""The review's keys. The footer, the help, the palette, the messages and the manual all come from these entries."""
+"""The review's keys. The help, the palette, the messages and the manual all come from these entries."""
 
 from textual.binding import Binding
 from textual.widget import AwaitMount
@@ -10,6 +10,7 @@ from trimreview.tui.commands.key import Key, Keys, always
 from trimreview.tui.commands.looking import LOOK
 from trimreview.tui.commands.moving import MOVE
 from trimreview.tui.commands.remotes import REMOTES
+from trimreview.tui.keys import no_key
 
 
 def show_help(review: ReviewScreen, _: None) -> AwaitMount:
@@ -19,18 +20,18 @@ def show_help(review: ReviewScreen, _: None) -> AwaitMount:
 
 
 FINISH: Keys = (
-    Key("sign_off", "o", "Sum up the review; y then signs it off", to_sign, sum_up, "sign off"),
-    Key("help", "question_mark", "Show the keys", always, show_help, "help"),
-    Key("quit", "q", "Quit, once every decision is committed", always, lambda review, _: review.app.exit(), "quit"),
+    Key("sign_off", "o", "Sum up the review; y then signs it off", to_sign, sum_up),
+    Key("help", "question_mark", "Show the keys", always, show_help),
+    Key("quit", "q", "Quit, once every decision is committed", always, lambda review, _: review.app.exit()),
 )
 GROUPS = {"Decide": DECIDE, "Move": MOVE, "Look": LOOK, "Remotes": REMOTES, "Finish": FINISH}
 BY_NAME = {key.name: key for keys in GROUPS.values() for key in keys}
-ESSENTIAL = ("restore", "stale", "close", "later", "undo", "next", "list", "sign_off")
+ESSENTIAL = ("restore", "stale", "hand", "undo", "next", "evidence", "commits", "search", "sign_off")
+YIELDING = ("hand", "commits")  # a config may be older than their keys
 WRITING = {"sign_off", "list", *(key.name for key in (*DECIDE, *REMOTES))}
-NOT_IN_PALETTE = {"down", "up", "page_down", "page_up", "details_down", "details_up"}
+NOT_IN_PALETTE = {"down", "up", "older", "newer", "page_down", "page_up", "details_down", "details_up"}
 DEFAULT_KEYS = {name: key.default for name, key in BY_NAME.items()}
 # With priority, each key is dealt with before the next is read, so fast keys keep their order.
 KEY_BINDINGS = [
-    Binding(key.default, f"press({name!r})", key.footer, bool(key.footer), tooltip=key.meaning, priority=True, id=name)
-    for name, key in BY_NAME.items()
+    Binding(key.default or no_key(name), f"press({name!r})", priority=True, id=name) for name, key in BY_NAME.items()
 ]

@@ -5,7 +5,17 @@ from operator import call
 
 from textual.widget import AwaitMount
 
-from trimreview.deciding.commands import Choice, Close, IgnoreSection, Later, Pin, Restore, Stale, require_committed
+from trimreview.deciding.commands import (
+    Choice,
+    Close,
+    IgnoreSection,
+    Later,
+    LeaveUnread,
+    Pin,
+    Restore,
+    Stale,
+    require_committed,
+)
 from trimreview.deciding.signoff import signable
 from trimreview.deciding.whole import decided_with
 from trimreview.errors import NothingToSignOff, Refused
@@ -24,6 +34,10 @@ from trimreview.tui.snapshot import Combined, Snapshot
 from trimreview.widgets.standing import way_to_an_item
 
 Ready = list[tuple[Snapshot, Report]]
+_WHOLE = {
+    "all that went from its section": Choice(whole="section"),
+    "all that went from its file": Choice(whole="file"),
+}
 
 
 def committed(review: ReviewScreen) -> Finding:
@@ -58,6 +72,12 @@ def trim_flags(review: ReviewScreen) -> Flags:
     return tuple(reviewed.open_flags)
 
 
+def the_rest(review: ReviewScreen) -> Flags:
+    if not (rest := review.state.queue.rest):
+        raise Refused("Every open flag has a card of its own.")
+    return tuple(rest)
+
+
 def unseen(review: ReviewScreen) -> Combined:
     if not review.state.snapshot.decided_elsewhere:
         raise Refused("Nothing has been decided away from this screen since your last review.")
@@ -74,6 +94,14 @@ def restore_in_place(review: ReviewScreen, finding: Finding) -> None:
     review.controller.decide(Restore((finding,), Choice(in_place=True)))
 
 
+def hand(review: ReviewScreen, *findings: Finding) -> None:
+    review.controller.decide(Restore(findings, Choice(to_check=True)))
+
+
+def let_go(review: ReviewScreen, flags: Flags) -> None:
+    review.controller.decide(LeaveUnread(flags))
+
+
 def edit(review: ReviewScreen, finding: Finding) -> AwaitMount:
     from trimreview.screens.edit_restore import EditRestore  # its text area is slow to import
 
@@ -81,17 +109,19 @@ def edit(review: ReviewScreen, finding: Finding) -> AwaitMount:
     plan = (review.preview or preview(session, finding, Choice())).plan
     words = item.text if item.shape is Shape.HEADING else plan.words if plan and plan.words else item.body
     look = partial(preview, session, finding)
-    dialog = EditRestore(words, session.sentences(item), finding.trim.seat, session.destinations(finding), look)
-    return review.open(dialog, lambda choice: review.controller.decide(Restore((finding,), choice)))
+    places = session.destinations(finding) | {name: choice for name, choice in _WHOLE.items() if look(choice).plan}
+    dialog = EditRestore(words, session.sentences(item), finding.trim.seat, places, look)
+    return review.open(dialog, partial(_restore_as_chosen, review, finding))
 
 
 def restore_whole(review: ReviewScreen, finding: Finding) -> AwaitMount:
-    def chosen(choice: Choice) -> None:
-        findings = decided_with(finding, reviewed.open_flags if reviewed else (), choice)
-        review.controller.decide(Restore(findings, choice), in_doubt=True)
+    return review.open(menus.whole(finding), partial(_restore_as_chosen, review, finding))
 
-    reviewed = review.state.reviewed
-    return review.open(menus.whole(finding), chosen)
+
+def _restore_as_chosen(review: ReviewScreen, finding: Finding, choice: Choice) -> None:
+    others = (flag for flag in review.state.report.open_flags if flag.trim.ref == finding.trim.ref)
+    findings = decided_with(finding, others, choice) if choice.whole else (finding,)
+    review.controller.decide(Restore(findings, choice), in_doubt=bool(choice.whole))
 
 
 def stale(review: ReviewScreen, *findings: Finding) -> None:
@@ -158,21 +188,23 @@ def _signable(review: ReviewScreen, place: Snapshot, report: Report) -> Report:
 def sum_up(review: ReviewScreen, places: tuple[Ready, list[str]]) -> AwaitMount:
     (ready, left_out), state = places, review.state
     others = {decision: key for decision, key in state.snapshot.decided_elsewhere.items() if state.place in (None, key)}
-    dialog = SignOff(ready, left_out, state.filter_name, list(others))
+    dialog = SignOff(ready, left_out, state.filter_name, list(others), state.report.waiting)
     return review.open(dialog, lambda _: review.controller.sign_off(ready, others))
 
 
 DECIDE: Keys = (
-    Key("restore", "r", "Restore it: a task to the task list, a lesson to memory", undecided, restore, "restore"),
+    Key("restore", "r", "Restore it: a task to the task list, a lesson to memory", undecided, restore),
     Key("in_place", "R", "Put it back where it was", undecided, restore_in_place),
-    Key("edit", "e", "Choose the destination, the owner or the words, then restore", undecided, edit),
-    Key("whole", "W", "Put back all that the trim took from the file or section", undecided, restore_whole),
-    Key("stale", "s", "Mark it stale, and its repeats too", undecided, stale, "stale"),
-    Key("close", "c", "Close it, with evidence", undecided, close, "close"),
+    Key("edit", "e", "Choose where, whose and which words, or all that went, then restore", undecided, edit),
+    Key("whole", "", "Put back all that the trim took from the file or section", undecided, restore_whole),
+    Key("stale", "s", "Mark it stale, and its repeats too", undecided, stale),
+    Key("hand", "h", "Hand it to the agent, as a task to check", undecided, hand),
+    Key("close", "c", "Close it, with evidence", undecided, close),
     Key("later", "L", "Keep it for the next review", undecided, later),
-    Key("pin", "asterisk", "Pin it, so that any loss of it or change to it is a flag", committed, pin),
-    Key("ignore_section", "I", "Never flag its section again", section_flags, ignore_section),
-    Key("batch", "b", "Decide a whole section or trim at once", trim_flags, batch),
-    Key("undo", "u", "Undo the last decision or sign-off", always, lambda review, _: review.controller.undo(), "undo"),
-    Key("others", "E", "List what was decided away from this screen, and reopen it", unseen, others),
+    Key("pin", "", "Pin it, so that any loss of it or change to it is a flag", committed, pin),
+    Key("ignore_section", "", "Never flag its section again", section_flags, ignore_section),
+    Key("batch", "", "Decide a whole section or trim at once", trim_flags, batch),
+    Key("let_go", "", "Let the less likely flags go unread, in one decision", the_rest, let_go),
+    Key("undo", "u", "Undo the last decision or sign-off", always, lambda review, _: review.controller.undo()),
+    Key("others", "", "List what was decided away from this screen, and reopen it", unseen, others),
 )

@@ -15,11 +15,10 @@ _T = TypeVar("_T")
 @dataclass(frozen=True)
 class Key(Generic[_T]):
     name: str  # as the operator's own config has it
-    default: str  # with commas between several
+    default: str  # with commas between several. Without one, it is in the palette.
     meaning: str
     needs: Callable[[ReviewScreen], _T]  # finds what the key acts on, or raises `Refused` to say why it cannot
     run: Callable[[ReviewScreen, _T], object]
-    footer: str = ""
 
     async def press(self, review: ReviewScreen) -> None:
         if isawaitable(opening := self.run(review, self.needs(review))):

@@ -8,19 +8,22 @@ from textual.widget import AwaitMount
 
 from trimreview.config.model import Role
 from trimreview.config.user import Listed
+from trimreview.deciding.commands import Choice, PinLive
 from trimreview.errors import Refused, TrimreviewError
 from trimreview.git.place import Place
 from trimreview.model.finding import Finding
 from trimreview.review.scope import Scope, parse_date
 from trimreview.screens import menus
-from trimreview.screens.evidence import EvidenceViewer
+from trimreview.screens.evidence import Details, EvidenceViewer
 from trimreview.screens.pages import Page, record_fields
 from trimreview.screens.review import ReviewScreen
 from trimreview.screens.search import Search
 from trimreview.tui import theme
 from trimreview.tui.commands.key import Key, Keys, always, place_in_view
 from trimreview.tui.keys import shown
+from trimreview.tui.previewer import preview
 from trimreview.tui.snapshot import Snapshot
+from trimreview.tui.state import View
 
 
 def with_evidence(review: ReviewScreen) -> Finding:
@@ -28,7 +31,7 @@ def with_evidence(review: ReviewScreen) -> Finding:
         raise Refused(
             f"No item is under the cursor. Press {shown('down')} to pick one, or {shown('search')} to search."
         )
-    if not finding.passages:
+    if not finding.passages and review.state.view is View.COMMITS:
         raise Refused(f"Nothing in the record is like this item. Press {shown('search')} to search for yourself.")
     return finding
 
@@ -55,6 +58,14 @@ def no_model_yet(review: ReviewScreen) -> None:
 
 
 def evidence(review: ReviewScreen, finding: Finding) -> AwaitMount:
+    """The commits show the details already, so there it goes straight to the file."""
+    if review.state.view is View.COMMITS:
+        return _in_its_file(review, finding)
+    found = review.preview or preview(review.state.session(finding.trim), finding, Choice())
+    return review.open(Details(finding, found), partial(_in_its_file, review))
+
+
+def _in_its_file(review: ReviewScreen, finding: Finding) -> AwaitMount:
     trim = finding.trim
     when = f"as {trim.commit.id[:7]} left it" if trim.is_committed else "in the work tree"
     read = partial(review.state.session(trim).document_after, trim, place_in_view(review).uncommitted)
@@ -62,19 +73,29 @@ def evidence(review: ReviewScreen, finding: Finding) -> AwaitMount:
 
 
 def search(review: ReviewScreen, _: None) -> AwaitMount:
-    session = review.state.session()
-    return review.open(Search(session), partial(review.controller.pin, session.repo.place.key))
+    def chosen(hit: PinLive | Finding) -> None:
+        if isinstance(hit, Finding):
+            review.state.go_to(hit)
+        else:
+            review.controller.pin(session.repo.place.key, hit)
+
+    session, report = review.state.session(), review.state.report
+    flags = [*report.open_flags, *report.postponed, *report.left_unread, *report.cleared]
+    return review.open(Search(session, flags), chosen)
 
 
 def zoom(review: ReviewScreen, _: None) -> None:
-    review.panes.zoom_next()
+    review.state.browse(True)
+    review.panes.commits.zoom_next()
 
 
 def fold(review: ReviewScreen, _: None) -> None:
-    review.panes.folded = not review.panes.folded
+    review.state.browse(True)
+    review.panes.commits.folded = not review.panes.commits.folded
 
 
 def open_only(review: ReviewScreen, _: None) -> None:
+    review.state.browse(True)
     review.state.filter(review.state.place, review.state.seat, open_only=not review.state.open_only)
 
 
@@ -103,7 +124,8 @@ def choose_range(review: ReviewScreen, _: None) -> AwaitMount:
 
 def back(review: ReviewScreen, _: None) -> None:
     review.app.clear_notifications()
-    if not review.panes.unzoom():
+    if not review.panes.commits.unzoom():
+        review.state.browse(False)
         review.state.filter()
         review.places.look_at(review.places.first_scope)
 
@@ -163,17 +185,17 @@ def switch_theme(review: ReviewScreen, _: None) -> None:
 
 
 LOOK: Keys = (
-    Key("evidence", "v,enter", "Open the evidence in its file", with_evidence, evidence),
-    Key("search", "slash", "Search the whole record", always, search),
-    Key("zoom", "Z", "Zoom the details, then the diff, then neither", always, zoom),
-    Key("fold", "z", "Unfold or fold the unchanged text and the commit message", always, fold),
-    Key("open_only", "f", "Show only the trims with open flags, or all", always, open_only),
-    Key("place", "t", "Show one place or seat, or all", several_views, choose_view),
-    Key("range", "d", "Change the range", always, choose_range),
-    Key("back", "escape", "Clear the zoom and the filters, and go back to the first range", always, back),
-    Key("record", "i", "The files searched, their caps, and any problems", place_in_view, record),
-    Key("add", "plus", "Add a file that was left out of the record, or memory outside git", with_more_files, add),
+    Key("evidence", "v,enter", "Show the evidence, and all that a restore would write", with_evidence, evidence),
+    Key("search", "slash", "Search the cards and the whole repository", always, search),
+    Key("zoom", "", "Zoom the details, then the diff, then neither", always, zoom),
+    Key("fold", "", "Unfold or fold the unchanged text and the commit message", always, fold),
+    Key("open_only", "", "Show only the trims with open flags, or all", always, open_only),
+    Key("place", "", "Show one place or seat, or all", several_views, choose_view),
+    Key("range", "", "Change the range", always, choose_range),
+    Key("back", "escape", "Back to the cards, with no filter, in the first range", always, back),
+    Key("record", "i", "Any problems, what is waiting on you, the files and their caps", place_in_view, record),
+    Key("add", "", "Add a file that was left out of the record, or memory outside git", with_more_files, add),
     Key("audit", "a", "Audit the whole history", place_in_view, audit),
-    Key("second_opinion", "A", "Set up a second opinion from your own model", no_model_yet, set_up_model),
-    Key("theme", "T", "Switch between the light and dark themes", always, switch_theme),
+    Key("second_opinion", "", "Set up a second opinion from your own model", no_model_yet, set_up_model),
+    Key("theme", "", "Switch between the light and dark themes", always, switch_theme),
 )

@@ -9,20 +9,25 @@ from textual.widget import AwaitMount
 from trimreview.deciding.commands import Restore
 from trimreview.errors import Refused
 from trimreview.model.finding import Finding
-from trimreview.screens import menus
-from trimreview.screens.flag_list import FlagList, Verbs
+from trimreview.screens.flag_list import FlagList, Group, Verbs
 from trimreview.screens.review import ReviewScreen
-from trimreview.tui.commands.deciding import close, later, stale
+from trimreview.tui.commands.deciding import close, hand, later, stale
 from trimreview.tui.commands.key import Key, Keys, always
 from trimreview.tui.keys import shown
+from trimreview.tui.state import View
 
 
-def queue(review: ReviewScreen) -> Sequence[Finding]:
-    return _some(review, review.state.report.queue, "open flags")
+def open_flags(review: ReviewScreen) -> Sequence[Finding]:
+    return _some(review, review.state.report.open_flags, "open flags")
 
 
-def listed(review: ReviewScreen) -> Sequence[Finding]:
-    return _some(review, review.state.report.open_flags or review.state.report.postponed, "open flags")
+def listed(review: ReviewScreen) -> Group:
+    """The group that the list opens on."""
+    state = review.state
+    if state.view is View.REST:
+        return Group.REST
+    _some(review, [finding for group in Group for finding in group.of(state)], "flags")
+    return next(group for group in Group if group.of(state))
 
 
 def notices(review: ReviewScreen) -> Sequence[Finding]:
@@ -35,58 +40,79 @@ def _some(review: ReviewScreen, findings: Sequence[Finding], noun: str) -> Seque
     return findings
 
 
-def cleared(review: ReviewScreen) -> Sequence[Finding]:
+def cleared(review: ReviewScreen) -> Group:
     report = review.state.report
     if not report.cleared:
         no_model = f"No model is asked. Press {shown('second_opinion')} to set one up."
         raise Refused("No flag has been cleared." if report.opinions else no_model)
-    return report.cleared
+    return Group.CLEARED
 
 
-def list_flags(review: ReviewScreen, _: object) -> AwaitMount:
+def list_flags(review: ReviewScreen, group: Group) -> AwaitMount:
+    review.flag_filter.group = group
     staying: Verbs = {"stale": lambda flags: stale(review, *flags), "later": lambda flags: later(review, *flags)}
     leaving: Verbs = {
         "restore": lambda flags: review.controller.decide(Restore(flags), in_doubt=True),
+        "hand": lambda flags: hand(review, *flags),
         "close": lambda flags: close(review, *flags),
     }
     dialog = FlagList(review.state, review.flag_filter, review.typing, staying, leaving, review.controller.undo)
     return review.open(dialog, call)
 
 
-def list_cleared(review: ReviewScreen, findings: Sequence[Finding]) -> AwaitMount:
-    return review.open(menus.cleared(findings), review.state.go_to)
+def step_card(step: int, review: ReviewScreen, _: object) -> None:
+    review.state.step_card(step)
 
 
-def forward(review: ReviewScreen, findings: Sequence[Finding]) -> None:
-    review.state.step_through(findings, 1)
+def step_notice(step: int, review: ReviewScreen, findings: Sequence[Finding]) -> None:
+    review.state.step_through(findings, step)
 
 
-def backward(review: ReviewScreen, findings: Sequence[Finding]) -> None:
-    review.state.step_through(findings, -1)
+def step_item(step: int, review: ReviewScreen, _: None) -> None:
+    if review.state.view is View.COMMITS:
+        review.panes.commits.step_item(step)
+    else:
+        review.state.step_card(step)
+
+
+def step_trim(step: int, review: ReviewScreen, _: None) -> None:
+    if review.state.view is View.COMMITS:
+        review.state.step_trim(step)
+    else:
+        review.state.step_card(step)
+
+
+def switch_view(review: ReviewScreen, _: None) -> None:
+    state = review.state
+    if state.view is View.COMMITS and not (state.report.open_flags or state.is_waiting):
+        raise Refused("There is no card to go back to.")
+    state.browse(state.view is not View.COMMITS)
 
 
 def page(step: int, review: ReviewScreen, _: None) -> None:
-    review.panes.diff.scroll_relative(y=step * (review.panes.diff.size.height - 1), animate=False)
+    diff = review.panes.commits.diff
+    diff.scroll_relative(y=step * (diff.size.height - 1), animate=False)
 
 
 def scroll_details(step: int, review: ReviewScreen, _: None) -> None:
-    for panel in (review.panes.verdict, review.panes.restore_panel):
+    for panel in (review.panes.commits.verdict, review.panes.commits.restore_panel):
         panel.scroll_relative(y=3 * step, animate=False)
 
 
 MOVE: Keys = (
-    Key("list", "l", "List the flags, to go to one or decide several", listed, list_flags, "list"),
-    Key("next", "n", "Next open flag, from the trim with the likeliest loss", queue, forward, "next"),
-    Key("previous", "p", "Previous open flag", queue, backward),
-    Key("notice", "N", "Next notice", notices, forward),
-    Key("previous_notice", "P", "Previous notice", notices, backward),
-    Key("cleared", "x", "List the flags that the model cleared", cleared, list_cleared),
-    Key("down", "down,j", "Next deleted item, flagged or not", always, lambda review, _: review.panes.step_item(1)),
-    Key("up", "up,k", "Previous deleted item", always, lambda review, _: review.panes.step_item(-1)),
-    Key("older", "right,tab", "Next trim", always, lambda review, _: review.state.step_trim(1)),
-    Key("newer", "left,shift+tab", "Previous trim", always, lambda review, _: review.state.step_trim(-1)),
-    Key("page_down", "pagedown,space", "Scroll the diff down", always, partial(page, 1)),
-    Key("page_up", "pageup", "Scroll the diff up", always, partial(page, -1)),
-    Key("details_down", "J,shift+down", "Scroll the details down", always, partial(scroll_details, 1)),
-    Key("details_up", "K,shift+up", "Scroll the details up", always, partial(scroll_details, -1)),
+    Key("next", "n", "Next card", open_flags, partial(step_card, 1)),
+    Key("previous", "p", "Previous card", open_flags, partial(step_card, -1)),
+    Key("list", "l", "List the flags, to go to one or decide several", listed, list_flags),
+    Key("commits", "tab", "Switch between the cards and the commits, with their whole diffs", always, switch_view),
+    Key("down", "down,j", "Among the commits: next deleted item, flagged or not", always, partial(step_item, 1)),
+    Key("up", "up,k", "Previous deleted item", always, partial(step_item, -1)),
+    Key("older", "right", "Next commit", always, partial(step_trim, 1)),
+    Key("newer", "left", "Previous commit", always, partial(step_trim, -1)),
+    Key("notice", "N", "Next notice: worth a look, and needs no decision", notices, partial(step_notice, 1)),
+    Key("previous_notice", "", "Previous notice", notices, partial(step_notice, -1)),
+    Key("cleared", "", "List the flags that the model cleared", cleared, list_flags),
+    Key("page_down", "", "Scroll the diff down", always, partial(page, 1)),
+    Key("page_up", "", "Scroll the diff up", always, partial(page, -1)),
+    Key("details_down", "", "Scroll the details down", always, partial(scroll_details, 1)),
+    Key("details_up", "", "Scroll the details up", always, partial(scroll_details, -1)),
 )

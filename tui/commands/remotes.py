@@ -101,7 +101,7 @@ def _run(
 
 
 REMOTES: Keys = (
-    Key("fetch", "G", "Fetch every repository", always, fetch_all),
-    Key("fast_forward", "F", "Pull the branches that are behind", behind, pull),
-    Key("push", "U", "Push the decisions, and ask first if other commits would go too", unpushed, push),
+    Key("fetch", "", "Fetch every repository", always, fetch_all),
+    Key("fast_forward", "", "Pull the branches that are behind", behind, pull),
+    Key("push", "", "Push the decisions, and ask first if other commits would go too", unpushed, push),
 )
