@@ -118,6 +118,6 @@ def test_the_demo_has_a_loss_in_each_of_its_other_places(operator):
         ("demo", "refs/heads/main", 6),
         ("demo", "refs/heads/refunds", 1),
         ("demo", "refs/remotes/origin/night-shift", 1),
-        ("helpdesk", "refs/heads/main", 1),
+        ("helpdesk", "refs/heads/main", 2),
     ]
     assert operator.work.git("status", "--porcelain") == ""

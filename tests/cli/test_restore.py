@@ -58,6 +58,15 @@ def test_a_weakened_item_is_mended_without_raising_a_flag(work):
     assert operator.statuses() == ["restored"]
 
 
+def test_a_changed_value_is_put_right_in_its_own_line(work):
+    work.commit({"HANDOFF.md": handoff("Never retry more than 3 times."), **RECORD})
+    work.commit({"HANDOFF.md": handoff("Never retry more than 30 times.")})
+    operator = Operator(work)
+    operator.restore("Never")
+    assert work.read("HANDOFF.md") == handoff("Never retry more than 3 times.")
+    assert operator.statuses() == ["restored"]
+
+
 def test_a_section_becomes_one_task_with_its_own_id_and_owner(work):
     tasks = "# Tasks\n\n## T-2 Rotate logs\nOwner: bo\n"
     first = work.commit({"HANDOFF.md": f"{handoff()}\n## T-7 Export\nOwner: ana\n\n- {PROMISE}\n", "TASKS.md": tasks})

@@ -48,6 +48,15 @@ class TrimContext:
         """How many of the file's changes the item outlived."""
         return sum(1 for _ in takewhile(line_hashes(item.text).issubset, self.earlier_lines))
 
+    def goes_back_to(self, item: Item, successor: Item) -> bool:
+        """Whether the file had the successor's wording before it had the item's."""
+        for lines in reversed(self.earlier_lines):
+            if line_hashes(item.text) <= lines:
+                return False
+            if line_hashes(successor.text) <= lines:
+                return True
+        return False
+
     @cached_property
     def after_terms(self) -> Vocabulary:
         return self.vocabulary.moved_to(self.after)

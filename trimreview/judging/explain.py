@@ -1,6 +1,7 @@
 """Turn a score into a verdict: the item's fate, the reason in words, and the evidence."""
 
 import re
+from collections.abc import Iterable
 
 from msgspec.structs import replace
 
@@ -11,7 +12,7 @@ from trimreview.judging.context import TrimContext
 from trimreview.judging.entry import Entry
 from trimreview.judging.matching import COPY, GIST, Match
 from trimreview.judging.signals import Observed
-from trimreview.judging.verdict import Evidence, Fate, Kind, Verdict
+from trimreview.judging.verdict import Change, Evidence, Fate, Kind, Verdict
 from trimreview.judging.weakening import vanished_runs
 from trimreview.judging.words import terms, tokens
 from trimreview.record.secrets import mask_secrets
@@ -43,6 +44,13 @@ def loss(seen: Observed, score: float) -> Verdict:
     )
     fell_off = fate is Fate.LOST and context.lost_its_tail(match.item)
     return prefaced(verdict, "It fell off the end of a full file") if fell_off else verdict
+
+
+def survives_as(
+    change: Change, kind: Kind, score: float, why: str, evidence: tuple[Evidence, ...], went: Iterable[str]
+) -> Verdict:
+    """A flag on a line that is still there, and no longer says the same."""
+    return Verdict(kind, Fate.WEAKENED, score, why, True, evidence=evidence, vanished=tuple(went), change=change)
 
 
 def prefaced(verdict: Verdict, clause: str) -> Verdict:

@@ -9,12 +9,15 @@ from msgspec.structs import replace
 
 from trimreview.config.model import Judging
 from trimreview.judging import explain
+from trimreview.judging.altered import altered_verdict
 from trimreview.judging.certainties import certain_verdict, is_layout
 from trimreview.judging.classify import setting_of
 from trimreview.judging.context import TrimContext
+from trimreview.judging.criteria import cut_criteria_verdict
 from trimreview.judging.cues import Reader, Reading
 from trimreview.judging.matching import Match
 from trimreview.judging.signals import Observed
+from trimreview.judging.ticks import ticked_verdict
 from trimreview.judging.verdict import Fate, Kind, Verdict
 from trimreview.judging.words import is_prose
 from trimreview.record.items import Item, Shape, fold
@@ -40,7 +43,13 @@ class Judge:
         if _is_under(item, self.settings.ignore_sections):
             return Verdict(Kind.STATE, Fate.STALE, 0.0, "The config says to ignore its section.")
         match = self.match(item, context)
-        verdict = certain_verdict(match, context) or self._weigh(Observed(match, context))
+        verdict = (
+            certain_verdict(match, context)
+            or cut_criteria_verdict(match, context)
+            or ticked_verdict(match, context)
+            or altered_verdict(match, context)
+            or self._weigh(Observed(match, context))
+        )
         accounted_for = verdict.flagged or verdict.fate in (Fate.KEPT, Fate.DONE)
         if _is_under(item, self.settings.flag_sections) and not (accounted_for or is_layout(match, context)):
             kind = Kind.OBLIGATION if verdict.kind is Kind.STATE else verdict.kind

@@ -3,12 +3,14 @@
 from typing import NamedTuple
 
 from trimreview.judging import closure
+from trimreview.judging.altered import has_it_as_before
 from trimreview.judging.classify import Setting
 from trimreview.judging.cues import Cue, Reader
 from trimreview.judging.entry import Entry
 from trimreview.judging.index import Index
 from trimreview.judging.matching import COPY, Match
-from trimreview.judging.verdict import Fate, Kind, Verdict
+from trimreview.judging.ticks import is_open_again
+from trimreview.judging.verdict import Change, Fate, Kind, Verdict
 from trimreview.judging.words import terms
 from trimreview.record.items import Item, own_ticket
 
@@ -26,7 +28,7 @@ def find_recovery(item: Item, verdict: Verdict, later: Index, reader: Reader) ->
     for entry in (*later.copies(item), *match.nearest):
         if entry.live and _says_it_again(match, verdict, entry):
             return Recovery(entry, closure.is_closed(entry, reader) and entry.item.key != item.key)
-    if verdict.kind is not Kind.OBLIGATION:
+    if verdict.kind is not Kind.OBLIGATION or verdict.change in (Change.CHANGED, Change.TICKED):
         return None
     if ticket := own_ticket(item):
         for entry in later.mentioning(ticket):
@@ -46,6 +48,10 @@ def find_recovery(item: Item, verdict: Verdict, later: Index, reader: Reader) ->
 def _says_it_again(match: Match, verdict: Verdict, entry: Entry) -> bool:
     if entry.item.key == match.item.key:
         return True
+    if verdict.change is Change.CHANGED:
+        return has_it_as_before(verdict, entry, match.reader)
+    if verdict.change is Change.TICKED:
+        return is_open_again(match, verdict, entry)
     cues = match.reader.read(entry.item.body).cues
     if match.reading.cues & ~cues & Cue.NEGATION and verdict.kind is Kind.LESSON:
         return False
