@@ -163,3 +163,62 @@ def test_as_a_hook_it_says_nothing_when_nothing_is_open_and_never_fails(work, op
         work.write({".trimreview.toml": config})
         monkeypatch.setattr("sys.stdin", io.StringIO("{}"))
         assert operator.run("brief", "--hook", "session-start")[:2] == (0, "")
+
+
+RULE = "Ask Ines before any refund above 1.5% of the order, by Friday."
+
+
+@pytest.mark.parametrize(
+    ("was", "now"),
+    [
+        ("1.5", "15"),
+        ("Ask", "Do not ask"),
+        ("by Friday", "some day"),
+        ("above", "below"),
+        ("Friday", "Friday, if asked"),
+    ],
+)
+def test_a_live_item_is_pinned_by_its_line_and_any_change_to_it_is_a_flag(work, operator, was, now):
+    work.commit({"HANDOFF.md": handoff(RULE)})
+    operator.do("pin", "HANDOFF.md:4")
+    work.write({"HANDOFF.md": handoff(changed := RULE.replace(was, now))})
+    assert operator.run("guard").status == 1
+    work.commit({})
+    work.commit({"HANDOFF.md": handoff(f"**{changed}**")})
+    assert operator.statuses()[0] == "open"
+    operator.do("restore", operator.items()[0]["id"])
+    assert RULE in work.read("HANDOFF.md") and operator.run("scan").status == 0
+
+
+def test_a_changed_item_is_recovered_only_by_what_it_said(work, operator):
+    drop(work, PROMISE, beside=RECORD)
+    operator.restore(PROMISE)
+    tasks = work.read("TASKS.md")
+    work.commit({"TASKS.md": tasks.replace("March", "April")})
+    assert operator.run("scan").status == 1
+    work.commit({"TASKS.md": tasks})
+    assert operator.run("scan").status == 0
+
+
+def test_a_line_is_counted_as_the_work_tree_has_it_and_bad_ones_are_refused(work, operator):
+    work.commit({"HANDOFF.md": handoff(RULE), "README.md": "Hello.\n"})
+    work.write({"HANDOFF.md": handoff(PLAIN, RULE)})
+    for where, reason in {
+        "HANDOFF.md:4": "not committed",
+        "HANDOFF.md:2": "no item",
+        "HANDOFF.md:x": "PATH:LINE",
+        "README.md:1": "no handoff",
+        "../other.md:1": "no committed file",
+    }.items():
+        assert reason in operator.refused("pin", where)
+    assert "HANDOFF.md:4" in operator.do("pin", "./HANDOFF.md:5")
+    assert "already pinned" in operator.refused("pin", "HANDOFF.md:5")
+
+
+def test_a_pin_and_its_undoing_reopen_no_sign_off(work, operator):
+    work.commit({"HANDOFF.md": handoff(RULE)})
+    work.commit({"HANDOFF.md": handoff(RULE.replace("any", "a"))})
+    operator.do("signoff")
+    for command in (("pin", operator.id("Ines")), ("undo",), ("pin", "HANDOFF.md:4")):
+        operator.do(*command)
+        assert operator.scan()["trims"] == []

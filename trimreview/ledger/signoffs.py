@@ -9,7 +9,7 @@ from trimreview.errors import Unreadable
 from trimreview.git.history import History
 from trimreview.ledger.files import read_decision
 from trimreview.ledger.ledger import Ledger
-from trimreview.model.decision import Decision, SignedTrim, is_decision
+from trimreview.model.decision import Action, Decision, SignedTrim, is_decision
 from trimreview.model.trim import Trim
 
 _KEY_PREFIX = 8
@@ -44,7 +44,7 @@ def withdrawals(history: History, ledger: Ledger, commits: Sequence[str]) -> lis
             elif old and not new and is_decision(path) and path not in by_path:
                 with suppress(Unreadable):  # deleting a damaged one is the cure
                     found.append(Withdrawal(commit, parent, read_decision(history.repo, old), reverted=True))
-    return found
+    return [each for each in found if each.decision.action is not Action.PIN]  # no sign-off rests on a pin
 
 
 class SignOffs:

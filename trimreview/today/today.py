@@ -81,6 +81,8 @@ class Today:
         flag = _knowing(flag, is_promise=bool(self._checkout.reader.read(flag.item.text).cues & Cue.PROMISE))
         if recovery and self._was_read(recovery, flag):
             recovery = None
+        if recovery and flag.facts.pinned and not self._pins.is_back(flag, recovery):
+            recovery = None
         if recovery and self.holdings.recovery_lasted(flag, recovery):
             return _knowing(flag, recovery=recovery)
         return _knowing(flag, recovery=recovery, recovery_lapsed=bool(recovery), held_in=self._held_in(flag))
