@@ -92,3 +92,16 @@ def test_a_long_plan_that_is_written_anew_each_time_is_one_card(work, standing, 
     operator = Operator(work)
     tasks = {item["id"] for item in operator.items("before the audit")}
     assert sum(not tasks.isdisjoint(card["items"]) for card in operator.scan()["cards"]) == cards
+
+
+@pytest.mark.parametrize(("old", "new", "changes"), [("1.5%", "15%", ["changed"]), ("1,500 EUR", "1500 EUR", [])])
+def test_a_decimal_point_is_part_of_a_rule(work, old, new, changes):
+    rule = "Never give a discount above {} without asking the owner."
+    work.commit({"HANDOFF.md": handoff(rule.format(old))})
+    work.commit({"HANDOFF.md": handoff(rule.format(new))})
+    operator = Operator(work)
+    cards = operator.scan()["cards"]
+    assert [card["change"] for card in cards] == changes
+    for card in cards:
+        operator.do("restore", card["id"])
+        assert work.read("HANDOFF.md") == handoff(rule.format(old)) and operator.run("scan").status == 0

@@ -1,6 +1,6 @@
 """Flag a rule or promise that survives with another number, date, name, negation or strength."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from trimreview.judging.binding import matters, states_a_rule
 from trimreview.judging.changes import Difference, what_changed
@@ -12,7 +12,7 @@ from trimreview.judging.explain import survives_as
 from trimreview.judging.likeness import is_alike
 from trimreview.judging.matching import Match, Part
 from trimreview.judging.verdict import Change, Kind, Verdict
-from trimreview.judging.words import term_sequence, tokens
+from trimreview.judging.words import numbers, term_sequence, tokens
 from trimreview.record.items import Shape, fold, own_ticket
 
 # The guard stops a rule that was turned round. A new value may well be wanted, so that is left to the review.
@@ -41,6 +41,19 @@ def altered_verdict(match: Match, context: TrimContext) -> Verdict | None:
             why, score = alteration
             went = [old.text, *_also_gone(match, part)]
             return survives_as(Change.CHANGED, _kind(part), score, why, context.evidence([entry]), went)
+    return None
+
+
+def repointed_verdict(match: Match, copies: Sequence[Entry], context: TrimContext) -> Verdict | None:
+    """A key leaves out punctuation, so "1.5%" and "15%" pass for copies of each other."""
+    body = match.item.body
+    if any(copy.item.body == body or numbers(copy.item.body) == numbers(body) for copy in copies):
+        return None
+    entry = copies[0]
+    for part, new in zip(match.parts, match.reader.read(entry.item.body).sentences, strict=False):
+        if numbers(part.sentence.text) != numbers(new.text) and (alteration := _alteration(part, new, match, context)):
+            why, score = alteration
+            return survives_as(Change.CHANGED, _kind(part), score, why, context.evidence([entry]), [part.sentence.text])
     return None
 
 

@@ -1,6 +1,7 @@
 """The cases that leave nothing to weigh: layout, a ticked box, an index line, and an exact copy."""
 
 from trimreview.config.model import Role
+from trimreview.judging.altered import repointed_verdict
 from trimreview.judging.closure import is_struck_out
 from trimreview.judging.context import TrimContext
 from trimreview.judging.cues import Cue
@@ -22,7 +23,8 @@ def certain_verdict(match: Match, context: TrimContext) -> Verdict | None:
         return Verdict(Kind.LESSON, Fate.BURIED, 0.0, why, notice=True, evidence=(topic,))
     # The same owner under another task is no copy.
     if (copies := context.record.copies(match.item)) and not (field_cue(match) or task_without_blocker(match, context)):
-        return with_copies(match, match.kind, copies, context, 0.0, "It stands word for word in {}.")
+        repointed = repointed_verdict(match, copies, context)
+        return repointed or with_copies(match, match.kind, copies, context, 0.0, "It stands word for word in {}.")
     if not match.terms:
         return Verdict(Kind.STATE, Fate.STALE, 0.0, "It holds nothing but numbers and small words.")
     return None
