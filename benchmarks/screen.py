@@ -46,7 +46,6 @@ class Terminal:
         self.ours, theirs = pty.openpty()
         fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("HHHH", 45, 160, 0, 0))
         environment = os.environ | {"TERM": "xterm-256color", "COLORTERM": "truecolor", "TRIMREVIEW_CACHE": cache}
-        environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed program starts from bytecode
         self.since = time.perf_counter()
         self.process = subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs, env=environment)
         os.close(theirs)
@@ -71,6 +70,19 @@ class Terminal:
     def megabytes(self) -> float:
         """Its peak so far, on Linux."""
         return int(re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{self.process.pid}/status").read_text())[0]) / 1000
+
+    def open_files(self) -> int:
+        return len(list(Path(f"/proc/{self.process.pid}/fd").iterdir()))
+
+    def cpu_seconds(self) -> float:
+        user, system = Path(f"/proc/{self.process.pid}/stat").read_text().split()[13:15]
+        return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
+    def wait_until_idle(self) -> None:
+        before = -1.0
+        while (now := self.cpu_seconds()) - before > 0.4:
+            before = now
+            self.wait(5)
 
     def wait(self, seconds: float) -> None:
         end = time.perf_counter() + seconds
@@ -127,7 +139,7 @@ def measure_inbox(places: list[Listed], cache: str) -> None:
             with Terminal([*APP, "inbox"], folder) as terminal:
                 terminal.seconds_until(FLAG)
                 keys = summary(list(map(terminal.press, KEYS["next flag"][:10])))
-                terminal.wait(15)
+                terminal.wait_until_idle()
                 print(f"  {name}: next flag while scanning {keys}; peak {terminal.megabytes():.0f} MB")
 
 
@@ -142,12 +154,19 @@ def scratch_copy(argument: str, scratch: Path) -> Listed:
     return Listed(folder, Path(config).resolve() if config else None)
 
 
+def scratch_places(arguments: list[str], scratch: Path) -> list[Listed]:
+    """Clones, and a user who has already answered the first run's questions."""
+    os.environ |= {f"XDG_{kind}_HOME": f"{scratch}/{kind}" for kind in ("CACHE", "CONFIG", "DATA", "STATE")}
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed program starts from bytecode
+    places = [scratch_copy(argument, scratch / str(number)) for number, argument in enumerate(arguments)]
+    save_ask("off")
+    save_choices({place.path.resolve(): Choices() for place in places})
+    return places
+
+
 def main(arguments: list[str]) -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        os.environ |= {f"XDG_{kind}_HOME": f"{scratch}/{kind}" for kind in ("CONFIG", "STATE")}
-        places = [scratch_copy(argument, Path(scratch)) for argument in arguments or [""]]
-        save_ask("off")  # a first run would ask its questions
-        save_choices({place.path.resolve(): Choices() for place in places})
+        places = scratch_places(arguments or [""], Path(scratch))
         if places[1:]:
             measure_inbox(places, f"{scratch}/cache")
         else:

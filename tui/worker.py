@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
 from functools import partial
 from queue import Empty, SimpleQueue
@@ -48,11 +48,13 @@ class Host(Protocol):
     ask: Ask | None
     has_listener: Event
     last_key: float  # when, by the monotonic clock
-    turns: Semaphore  # for a first scan
+    first_scans: Semaphore
+    turns: Semaphore  # for any work, since that opens files
     callbacks: SimpleQueue[tuple[Callable[[], None], TrimreviewError | None]]
 
     @property
     def seconds_between_looks(self) -> float: ...
+    def stays_ready(self, worker: "PlaceWorker") -> bool: ...
     def updated(self) -> None: ...
     def found_sides(self, root: "PlaceWorker", sides: Sides, *, drop_others: bool) -> None: ...
 
@@ -116,13 +118,15 @@ class PlaceWorker:
             self._host.has_listener.wait()
         while True:
             if self._jobs.empty():
-                self._look()
+                self._look_in_turn()
             pause, self._has_answers = 0 if self._has_answers else self._host.seconds_between_looks, False
             with suppress(Empty):
                 if not (job := self._jobs.get(timeout=pause)):
                     break
                 time.sleep(max(0.0, job.start - time.monotonic()))
-                self._do(job)
+                with self._host.turns:
+                    self._do(job)
+                    self._rest()
         if self._session:
             self._session.close()
 
@@ -141,17 +145,38 @@ class PlaceWorker:
         self._done, self.activity = job.number, Activity()
         self._host.updated()
 
+    def _rest(self) -> None:
+        if self._session and not self._host.stays_ready(self):
+            self._session.rest()
+
+    def _look_in_turn(self) -> None:
+        """More scans at once would only slow each other, and the keys."""
+        is_first_scan = not self.snapshot.is_ready_for(self.own_scope or self._host.scope)
+        first_scan = self._holding(self._host.first_scans) if is_first_scan else nullcontext()
+        with suppress(Interrupted), first_scan, self._holding(self._host.turns):
+            self._look()
+            self._rest()
+
+    @contextmanager
+    def _holding(self, turns: Semaphore) -> Iterator[None]:
+        while not turns.acquire(timeout=_SECONDS_BETWEEN_UPDATES):
+            if not self._jobs.empty():
+                raise Interrupted
+        try:
+            yield
+        finally:
+            turns.release()
+
     def _look(self) -> None:
         scope = replace(self.own_scope or self._host.scope, after=self.after)
         try:
-            with self._turn(scope):
-                session = self._open()
-                session.refresh()
-                sides = self._look_at_the_branches(session)
-                wanted = (session.head, session.config, scope, self._done, session.opinions_version, set(sides))
-                if is_new := self._scanned != wanted:
-                    self._scan(session, scope)
-                    self._scanned = wanted
+            session = self._open()
+            session.refresh()
+            sides = self._look_at_the_branches(session)
+            wanted = (session.head, session.config, scope, self._done, session.opinions_version, set(sides))
+            if is_new := self._scanned != wanted:
+                self._scan(session, scope)
+                self._scanned = wanted
             self._host.found_sides(self, sides, drop_others=True)  # only now, or merged flags would blink out
             if is_new:
                 offers = memory_on_offer(session.repo) if self.after is None else ()
@@ -167,18 +192,6 @@ class PlaceWorker:
             self._scanned = ()
             report = self.snapshot.report if self.snapshot.scope == scope else Report()
             self._publish(scope=scope, report=report, jobs_done=self._done, failure=str(as_failure(error)))
-
-    @contextmanager
-    def _turn(self, scope: Scope) -> Iterator[None]:
-        """More scans at once would only slow each other, and the keys."""
-        needs_one = not self.snapshot.is_ready_for(replace(scope, after=None))
-        while needs_one and not self._host.turns.acquire(timeout=0.05):
-            self.progress("Waiting", 0, 0)
-        try:
-            yield
-        finally:
-            if needs_one:
-                self._host.turns.release()
 
     def _look_at_the_branches(self, session: Session) -> Sides:
         found = survey(session.checkout, is_side=self.after is not None, earlier=self._survey)

@@ -17,7 +17,9 @@ from trimreview.tui.snapshot import Combined
 from trimreview.tui.worker import SECONDS_TO_DRAW, Activity, Job, PlaceWorker
 
 _T = TypeVar("_T")
-_AT_ONCE = 3
+_FIRST_SCANS_AT_ONCE = 2
+_AT_ONCE = 8
+_READY = 4  # places that keep their files open and their record in memory
 _POLL_SECONDS = 2.0
 _PLACES_IN_A_POLL = 4  # more are each looked at less often
 
@@ -29,7 +31,9 @@ class Workers:
         """`opened` is the session of the first place."""
         self.scope = self.first_scope = scope
         self.ask, self.submitted, self.last_key = ask, 0, 0.0
-        self.has_listener, self.turns = Event(), Semaphore(_AT_ONCE)
+        self.has_listener = Event()
+        self.first_scans, self.turns = Semaphore(_FIRST_SCANS_AT_ONCE), Semaphore(_AT_ONCE)
+        self._used_last: PlaceWorker | None = None
         self.callbacks: SimpleQueue[tuple[Callable[[], None], TrimreviewError | None]] = SimpleQueue()
         self._on_update: Callable[[], object] = lambda: None
         roots = (PlaceWorker(self, place, None, session=None if at else opened) for at, place in enumerate(places))
@@ -131,7 +135,7 @@ class Workers:
         failed: Callable[[TrimreviewError], None],
     ) -> int:
         """Queue a job for one place, and return its number."""
-        worker = self[key]
+        worker = self._used_last = self[key]
         self.submitted += 1
         worker.submit(Job(self.submitted, work, then, failed, time.monotonic() + SECONDS_TO_DRAW))
         return self.submitted
@@ -177,6 +181,9 @@ class Workers:
     @property
     def seconds_between_looks(self) -> float:
         return _POLL_SECONDS * max(1, len(self.all) / _PLACES_IN_A_POLL)
+
+    def stays_ready(self, worker: PlaceWorker) -> bool:
+        return worker is self._used_last or len(self._sides) <= _READY
 
     def updated(self) -> None:
         self._on_update()

@@ -244,3 +244,11 @@ def test_ctrl_c_stops_a_long_scan_and_keeps_its_work(tmp_path, cache):
         (report,) = Scanner(store).scan(checkout, Scope(since="HEAD~40"), quietly)
         assert report.trims
         assert store.judged == 0
+
+
+def test_a_session_that_rests_at_every_commit_gives_the_same_report(busy, cache, tmp_path, monkeypatch):
+    fresh, _ = review_all(busy)
+    monkeypatch.setenv("TRIMREVIEW_CACHE", str(tmp_path / "other"))
+    with open_review(busy.root) as review:
+        assert review.session.report(EVERYTHING, lambda *_: review.session.rest()) == fresh
+    assert review_all(busy) == (fresh, 0)

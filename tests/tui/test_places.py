@@ -1,5 +1,7 @@
 """Several places on one screen, and their remotes."""
 
+import os
+import resource
 import shutil
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from threading import Thread
@@ -8,6 +10,7 @@ from tests.support.app_driver import open_app
 from tests.support.commands import GOAL, LESSON, OTHER_PROMISE, PROMISE, Operator, drop, handoff
 from tests.support.places import begin, inbox, listed, on_branch, open_by_ref, with_remote, work_tree
 from tests.support.workspace import Workspace
+from trimreview.config.user import Listed, save_places
 from trimreview.review.scope import Scope
 
 
@@ -218,3 +221,19 @@ async def test_a_range_of_commits_is_no_problem_for_untracked_files(work):
     work.write({"TODO.md": "- [ ] Order new badges.\n"})
     async with open_app(work.root, scope=Scope(since=f"{trim}~1")) as screen:
         assert len(screen.workers.all) == 2 and screen.item == PROMISE and not screen.state.report.problems
+
+
+async def test_more_places_than_files_may_be_open_all_open(work, tmp_path):
+    drop(work, PROMISE)
+    copies = [shutil.copytree(work.root, tmp_path / f"copy{number}") for number in range(36)]
+    save_places([Listed(copy) for copy in copies])
+    limits = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (len(os.listdir("/dev/fd")) + 120, limits[1]))  # noqa: PTH208
+    try:
+        async with open_app() as screen:
+            assert (len(screen.state.snapshot.report.open_flags), screen.state.snapshot.report.problems) == (36, ())
+            await screen.press("fetch")  # work for every place at once
+            assert "No repository here has a remote" in screen.warning
+        assert [place["open"] for place in inbox(Operator(work))["places"]] == [1] * 36
+    finally:
+        resource.setrlimit(resource.RLIMIT_NOFILE, limits)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from trimreview.checkout.accepted_config import with_unaccepted_narrowings_undone
 from trimreview.checkout.load import load_config, named_config
@@ -15,7 +16,7 @@ from trimreview.git.place import Place
 from trimreview.git.repo import STORE, Repo
 from trimreview.git.trees import Files
 from trimreview.history.documents import Documents
-from trimreview.judging.cues import Reader
+from trimreview.judging.cues import Reader, reader_for
 from trimreview.ledger.ledger import Ledger, read_ledger
 from trimreview.record.document import Document
 
@@ -51,9 +52,9 @@ class Checkout:
         if (choices := read_choices(main_folder(repo))) and (chosen := choices.applied_to(config)) != config:
             config, documents = chosen, Documents(repo, chosen)
             ledger = _ledger(documents, history)
-        return cls(repo, config, documents, Reader(config.judging.cues), history, ledger)
+        return cls(repo, config, documents, reader_for(config.judging.cues), history, ledger)
 
-    @property
+    @cached_property
     def files(self) -> Files:
         return self.documents.files(self.history.head)
 

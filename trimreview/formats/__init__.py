@@ -3,6 +3,7 @@
 from trimreview.formats.base import Format
 from trimreview.formats.json.format import Json, JsonLines
 from trimreview.formats.markdown.format import Markdown
+from trimreview.formats.markdown.read import forget_blocks
 from trimreview.formats.read_only import ReadOnly
 from trimreview.formats.yaml.format import Yaml
 from trimreview.record.document import Document
@@ -23,6 +24,11 @@ def format_of(path: str) -> Format:
 
 def read_document(path: str, text: str) -> Document:
     return Document(path, text, format_of(path).parse)
+
+
+def forget_parsed_text() -> None:
+    """Free what makes the next version of a file quick to read."""
+    forget_blocks()
 
 
 def is_prose_file(path: str) -> bool:

@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import threading
+from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property
@@ -37,6 +38,8 @@ _ENVIRONMENT = {
     "GIT_OPTIONAL_LOCKS": "0",
     "GIT_TERMINAL_PROMPT": "0",
 }
+_MOST_READERS = 12  # each holds three open files, and a Mac allows a process 256
+_started_readers: "deque[Repo]" = deque()
 
 
 class Repo:
@@ -209,7 +212,9 @@ class Repo:
         return self.place.start if self.place.start and not self.resolve(self.place.ref) else self.place.ref
 
     def read(self, object_id: str) -> bytes:
-        """An object's content, through one long-lived pipe."""
+        """An object's content, through one long-lived pipe. Only the latest few repositories keep theirs."""
+        if len(_started_readers) > _MOST_READERS:
+            _started_readers.popleft().close()
         with self._reading:
             try:
                 return self._read(object_id)
@@ -218,11 +223,15 @@ class Repo:
                 raise
 
     def close(self) -> None:
+        """It can still be used afterwards."""
         with self._reading:
             self._stop_reader()
 
     def _read(self, object_id: str) -> bytes:
-        reader = self._reader = self._reader or self.start("cat-file", "--batch")
+        if not self._reader:
+            self._reader = self.start("cat-file", "--batch")
+            _started_readers.append(self)
+        reader = self._reader
         assert reader.stdin and reader.stdout
         with suppress(BrokenPipeError):
             reader.stdin.write(f"{object_id}\n".encode())

@@ -23,6 +23,10 @@ class Trees:
         self._folder = lru_cache(maxsize=4096)(self._read_folder)
         self.files = lru_cache(maxsize=32)(self._read_files)
 
+    def forget(self) -> None:
+        for remembered in (self._wanted, self._folder, self.files):
+            remembered.cache_clear()
+
     def _read_files(self, commit: str) -> Files:
         return self._read_folder(tree_of(self._repo, commit), "")
 

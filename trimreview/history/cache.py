@@ -6,6 +6,7 @@ import threading
 import time
 import zlib
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
@@ -26,6 +27,9 @@ def code_version(package: Path = Path(trimreview.__file__).parent) -> str:
     return repr([trimreview.__version__, *((file.name, file.stat().st_mtime_ns) for file in files)])
 
 
+_running_version = cache(code_version)
+
+
 def cache_folder() -> Path:
     return Path(os.environ.get("TRIMREVIEW_CACHE") or user_cache_path("trimreview"))
 
@@ -35,7 +39,7 @@ class Cache:
 
     def __init__(self, identity: str) -> None:
         folder = cache_folder()
-        self._file = folder / f"{digest(identity + code_version())}.sqlite"
+        self._file = folder / f"{digest(identity + _running_version())}.sqlite"
         self._unsaved: dict[str, bytes] = {}
         self._lock = threading.Lock()
         self._database: sqlite3.Connection | None = None
@@ -43,24 +47,26 @@ class Cache:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # it holds deleted text
             if not self._file.exists():
                 self._forget_old_files()
-        try:
-            self._database = sqlite3.connect(self._file, timeout=1, check_same_thread=False)
-            self._database.execute("PRAGMA synchronous = OFF")
-            self._database.execute("CREATE TABLE IF NOT EXISTS cache (key TEXT PRIMARY KEY, value BLOB)")
-        except sqlite3.Error as error:
-            self._give_up(error)
+        self.is_usable = True
+        self._connected()
 
-    @property
-    def is_usable(self) -> bool:
-        return self._database is not None
+    def _connected(self) -> sqlite3.Connection | None:
+        if self.is_usable and not self._database:
+            try:
+                self._database = sqlite3.connect(self._file, timeout=1, check_same_thread=False)
+                self._database.execute("PRAGMA synchronous = OFF")
+                self._database.execute("CREATE TABLE IF NOT EXISTS cache (key TEXT PRIMARY KEY, value BLOB)")
+            except sqlite3.Error as error:
+                self._give_up(error)
+        return self._database
 
     def get(self, key: str, kind: type[_T]) -> _T | None:
         """zlib's checksum and the stored name catch a damaged row."""
         name = digest(key)
         with self._lock:
             try:
-                query = "SELECT value FROM cache WHERE key = ?"
-                if not (self._database and (row := self._database.execute(query, (name,)).fetchone())):
+                database, query = self._connected(), "SELECT value FROM cache WHERE key = ?"
+                if not (database and (row := database.execute(query, (name,)).fetchone())):
                     return None
                 stored_name, _, value = zlib.decompress(row[0]).partition(b" ")
                 return msgspec.msgpack.decode(value, type=kind) if stored_name == name.encode() else None
@@ -78,14 +84,15 @@ class Cache:
     def save(self) -> None:
         with self._lock:
             rows, self._unsaved = self._unsaved, {}
-            if self._database and rows:
+            if rows and (database := self._connected()):
                 try:
-                    with self._database:
-                        self._database.executemany("INSERT OR REPLACE INTO cache VALUES (?, ?)", rows.items())
+                    with database:
+                        database.executemany("INSERT OR REPLACE INTO cache VALUES (?, ?)", rows.items())
                 except sqlite3.Error as error:
                     self._give_up(error)
 
     def close(self) -> None:
+        """Its next use opens it again."""
         self.save()
         with self._lock:
             if self._database:
@@ -96,7 +103,7 @@ class Cache:
         """Go on without the cache. Unless it was merely busy, the next run starts a new one."""
         if self._database:
             self._database.close()
-        self._database = None
+        self._database, self.is_usable = None, False
         if "locked" not in str(error):
             with suppress(OSError):
                 self._file.unlink()

@@ -43,6 +43,11 @@ class ContextBuilder:
         self._vocabulary_of_file = lru_cache(maxsize=16)(lambda _: Vocabulary())
         self._first_files: Files = {}
 
+    def forget(self) -> None:
+        self.index, self._files, self._first_files, self._others = Index(), {}, {}, {}
+        for remembered in (self._written, self._lines, self._vocabulary, self._vocabulary_of_file):
+            remembered.cache_clear()
+
     def move_to(self, files: Files, changing: Collection[str] = ()) -> None:
         """The first move takes the record from the cache, apart from the files that are `changing`."""
         config = self.documents.config

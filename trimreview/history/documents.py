@@ -33,6 +33,12 @@ class Documents:
         )
         self.text = cached(LRUCache(_ROOM // 2, lambda text: len(text) + _LEAST), lock=Lock())(self._text)
 
+    def forget(self) -> None:
+        """Free what can be read again."""
+        self.document.cache_clear()
+        self.text.cache_clear()
+        self._trees.forget()
+
     def wants(self, path: str) -> bool:
         return is_prose_file(path) or path.startswith(STORE) or bool(self.config.listing(path))
 

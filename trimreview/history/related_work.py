@@ -35,6 +35,10 @@ class RelatedWork:
         self._content = lru_cache(maxsize=256)(self._read)
         self._work = lru_cache(maxsize=500)(self._read_work)
 
+    def forget(self) -> None:
+        self._content.cache_clear()
+        self._work.cache_clear()
+
     def commits(self, match: Match, past: FilePast) -> tuple[RelatedCommit, ...]:
         """The best first. The trim's own commit counts only if it did more than edit the record."""
         history, trim = past.history, past.trim

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
+from trimreview.formats import forget_parsed_text
 from trimreview.git.history import History
 from trimreview.git.trees import Files
 from trimreview.history.cache import Cache
@@ -18,6 +19,7 @@ from trimreview.history.wholes import went_with
 from trimreview.judging.judge import Judge
 from trimreview.judging.sections import judge_items
 from trimreview.judging.verdict import Verdict
+from trimreview.judging.words import terms
 from trimreview.model.facts import Recovered
 from trimreview.model.finding import Finding
 from trimreview.model.trim import Trim, TrimRef
@@ -42,6 +44,18 @@ class VerdictStore:
         self._findings: dict[TrimRef, tuple[Finding, ...]] = {}
         self._recovered: dict[str, list[Recovered | None]] = {}
         self._later = LaterWriting(documents, history, self.judge.reader)
+
+    def rest(self, history: History) -> None:
+        """Keep the verdicts, and free all that it took to reach them."""
+        self.cache.close()
+        if self.contexts.index.size:  # all places share these, so a mere look at one leaves them alone
+            forget_parsed_text()
+            terms.cache_clear()
+            self.judge.reader.read.cache_clear()
+        self.documents.forget()
+        self.contexts.forget()
+        self._work.forget()
+        self._later = LaterWriting(self.documents, history, self.judge.reader)
 
     def trims(self, history: History, commit: str) -> list[Trim]:
         if commit not in self._trims:

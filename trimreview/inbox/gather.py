@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
-from threading import Event
+from threading import Event, Semaphore
 
 from trimreview.checkout.identity import Identity
 from trimreview.config.ask import Ask
@@ -16,7 +16,7 @@ from trimreview.git.write.locks import PATIENCE
 from trimreview.inbox.elsewhere import with_the_work_tree
 from trimreview.inbox.places import place_problem, require_present
 from trimreview.inbox.sharing import PlaceReport, without_repeats
-from trimreview.inbox.survey import survey
+from trimreview.inbox.survey import Survey, survey
 from trimreview.model.decision import Decision
 from trimreview.model.finding import Finding, FindingRef
 from trimreview.model.progress import Progress
@@ -26,6 +26,7 @@ from trimreview.review.seen import needing_attention
 from trimreview.session import Session
 
 _AT_ONCE = 4
+_SCANS_AT_ONCE = 2  # more would be no quicker, and each holds a whole record in memory
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,7 @@ class _Gatherer:
     def __init__(self, scope: Scope, ask: Ask | None, fetching: bool) -> None:
         self._scope, self._ask, self._fetching = scope, ask, fetching
         self.ids: dict[FindingRef, str] = {}
-        self.stopped = Event()
+        self.stopped, self._scans = Event(), Semaphore(_SCANS_AT_ONCE)
 
     def with_its_sides(self, place: Place) -> list[PlaceReport]:
         return list(self._reports(place, None, is_side=False))
@@ -93,9 +94,7 @@ class _Gatherer:
                 session.refresh()
                 found = survey(session.checkout, is_side=after is not None)
                 sides, scope = found.sides, replace(self._scope, after=after)
-                report = session.final_report(scope, self._progress)
-                report = with_the_work_tree(session, report, found)
-                self.ids |= session.ids(scope, [item for card in report.cards for item in card.items], self._progress)
+                report = self._report(session, scope, found)
                 known = replace(known, report=report, ledger=session.checkout.ledger, tracking=found.tracking)
                 unseen = session.decided_elsewhere()
                 attention = needing_attention(session.repo, unseen)
@@ -105,6 +104,23 @@ class _Gatherer:
         yield replace(known, report=replace(known.report, problems=(*problems, *known.report.problems)))
         for side, start in sides.items():
             yield from self._reports(side, start)
+
+    def _report(self, session: Session, scope: Scope, found: Survey) -> Report:
+        """A place that waits for the model lets others scan."""
+        if self._ask:
+            with self._turn_to_scan(session):
+                session.report(scope, self._progress)
+        answered = session.final_report(scope, self._progress) if self._ask else None
+        with self._turn_to_scan(session):
+            report = with_the_work_tree(session, answered or session.report(scope, self._progress), found)
+            self.ids |= session.ids(scope, [item for card in report.cards for item in card.items], self._progress)
+        return report
+
+    @contextmanager
+    def _turn_to_scan(self, session: Session) -> Iterator[None]:
+        with self._scans:
+            yield
+            session.rest()
 
     def _progress(self, activity: str, done: int, total: int) -> None:
         if self.stopped.is_set():

@@ -133,6 +133,16 @@ class Reader:
         return cues & ~Cue.DONE | Cue.OBLIGATION if cues & Cue.DONE and _NOT_YET.search(" ".join(words)) else cues
 
 
+def reader_for(extra: Mapping[str, Iterable[str]]) -> Reader:
+    """Places with the same cue words share one, and so share what it remembers."""
+    return _shared_reader(tuple((group, tuple(words)) for group, words in extra.items()))
+
+
+@lru_cache(maxsize=8)
+def _shared_reader(extra: tuple[tuple[str, tuple[str, ...]], ...]) -> Reader:
+    return Reader(dict(extra))
+
+
 def _denied(words: str, cues: int) -> int:
     """Nothing is owed in "nothing is blocked", and nothing is forbidden in "it never went over 2%"."""
     if _ALL_CLEAR.match(words):

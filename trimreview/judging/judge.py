@@ -14,7 +14,7 @@ from trimreview.judging.certainties import certain_verdict, is_layout
 from trimreview.judging.classify import setting_of
 from trimreview.judging.context import TrimContext
 from trimreview.judging.criteria import cut_criteria_verdict
-from trimreview.judging.cues import Reader, Reading
+from trimreview.judging.cues import Reading, reader_for
 from trimreview.judging.matching import Match
 from trimreview.judging.signals import Observed
 from trimreview.judging.ticks import ticked_verdict
@@ -30,7 +30,7 @@ WEIGHTS: dict[str, float] = _FITTED["weights"]
 
 class Judge:
     def __init__(self, settings: Judging, weights: Mapping[str, float] = WEIGHTS) -> None:
-        self.settings, self.weights, self.reader = settings, weights, Reader(settings.cues)
+        self.settings, self.weights, self.reader = settings, weights, reader_for(settings.cues)
         self.threshold = THRESHOLDS[settings.sensitivity]
 
     def match(self, item: Item, context: TrimContext) -> Match:

@@ -53,7 +53,11 @@ class Session:
     def close(self) -> None:
         if self._scanner.opinions:
             self._scanner.opinions.asker.close()
-        self._store.cache.close()
+        self.rest()
+
+    def rest(self) -> None:
+        """Give back its open files and most of its memory. It can still be used, and is only slower at first."""
+        self._store.rest(self._checkout.history)
         self._checkout.repo.close()
 
     @property

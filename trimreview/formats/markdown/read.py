@@ -52,6 +52,10 @@ class _Context(NamedTuple):
 _versions: list[dict[tuple[str, _Context], tuple[Block, _Context, int]]] = [{}, {}]
 
 
+def forget_blocks() -> None:
+    _versions[:] = {}, {}
+
+
 def parse_prose(text: str) -> Blocks:
     blocks = []
     known, earlier = _versions
