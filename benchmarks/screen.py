@@ -34,8 +34,12 @@ class Peer(App):
 
 Peer().run()
 """
-FLAG = rb"(LOST|WEAKENED) (goal|obligation|lesson)"
-KEYS = {"next flag": [b"n"] * 20, "decision": [b"s", b"u"] * 5, "next trim": [b"\t"] * 10 + [b"\x1b[Z"] * 10}
+FLAG = rb"is gone|lost some words|was changed|was ticked"
+KEYS = {
+    "next flag": [b"n"] * 20,
+    "decision": [b"s", b"u"] * 5,
+    "next trim": [b"\t", *[b"\x1b[C"] * 10, *[b"\x1b[D"] * 10],
+}
 APP = [sys.executable, "-m", "trimreview"]
 LAUNCHES = 9
 QUIET = 0.4  # seconds between keys
@@ -91,11 +95,11 @@ class Terminal:
                 os.read(self.ours, 1 << 16)
 
     def press(self, key: bytes) -> float | None:
-        """Seconds until the cursor has been drawn anew."""
+        """Seconds until the card's quote, or the cursor, has been drawn anew."""
         self.wait(QUIET)
         self.since = time.perf_counter()
         os.write(self.ours, key)
-        return self.seconds_until("▌".encode(), QUIET)
+        return self.seconds_until("“|▌".encode(), QUIET)
 
 
 def summary(samples: list[float | None], unit: str = "ms") -> str:

@@ -7,6 +7,7 @@ from functools import cached_property
 from trimreview.config.model import Role
 from trimreview.config.user import Listed
 from trimreview.inbox.sharing import PlaceReport, without_repeats
+from trimreview.model.card import Waiting
 from trimreview.model.decision import Decision
 from trimreview.model.report import Report, Reviewed
 from trimreview.review.cap_usage import CapUsage
@@ -74,6 +75,12 @@ class Combined:
         for place in places:
             for text in place.report.warnings:
                 warnings.setdefault((place.identity.repository, text), self.named(place, text))
+        waiting: dict[object, Waiting] = {}
+        for place in places:
+            for each in place.report.waiting:
+                waiting.setdefault(
+                    (place.identity.repository, each.text), replace(each, path=self.named(place, each.path))
+                )
         is_waiting = self.has_several and self.scope and self.scope.is_default
         return replace(
             joined,
@@ -81,6 +88,7 @@ class Combined:
             problems=tuple(self.named(place, text) for place in places for text in place.report.problems),
             gaps=tuple(self.named(place, text) for place in places for text in place.report.gaps),
             warnings=tuple(warnings.values()),
+            waiting=tuple(waiting.values()),
         )
 
     @property

@@ -11,12 +11,14 @@ from trimreview.errors import TrimreviewError
 from trimreview.model.card import Card
 from trimreview.model.finding import Finding
 from trimreview.model.trim import Trim
+from trimreview.tui.keys import key
 from trimreview.tui.previewer import Preview
 from trimreview.tui.state import View, ViewState
 from trimreview.widgets import card_text, detail, styles
 from trimreview.widgets.abridging import first_words, word_count
 from trimreview.widgets.diff_rows import Row, diff_rows
 from trimreview.widgets.field_list import Field, FieldList
+from trimreview.widgets.hints import hints
 from trimreview.widgets.own_lines import OwnLines, own_lines
 
 _MOST_WORDS = 140  # for the card and its lines, which leaves the whole screen under 250
@@ -43,7 +45,7 @@ class CardPane(Vertical):
         yield from (self._box, self._lines, self._aside)
 
     def draw(self, preview: Preview | None, last_done: Content, words_beside: int) -> None:
-        """`words_beside` are those of warnings, which the card's lines make room for."""
+        """`words_beside` are those of the warnings and places, which the card's lines make room for."""
         state, is_roomy = self._state, self.app.size.height >= _ROOMY
         flag = state.finding if state.view is View.CARD else None
         if flag:
@@ -51,7 +53,7 @@ class CardPane(Vertical):
         else:
             name, fields = _OTHER_CARDS[state.view]
             title, (story, ways) = styles.text(name, styles.STRONG), fields(state)
-        position, aside = self._position(flag), last_done or self._next(flag)
+        position, aside = self._position(flag), self._aside_text(flag, last_done)
         if self._drawn == (drawn := (flag, title, story, ways, position, aside, words_beside)):
             return
         self._drawn = drawn
@@ -81,7 +83,10 @@ class CardPane(Vertical):
                 return styles.text(f"{at + 1} of {len(flags)}{which}", styles.MUTED)
         return Content()
 
-    def _next(self, flag: Finding | None) -> Content:
+    def _aside_text(self, flag: Finding | None, last_done: Content) -> Content:
+        """What the last key did or, before any, what comes next."""
+        if last_done:
+            return styles.line(last_done, "   ", hints((key("undo"), "undo"))) if flag else last_done
         cards = self._state.queue.cards
         at = _index(cards, flag) if flag else None
         if at is None or at + 1 == len(cards):

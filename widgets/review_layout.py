@@ -11,12 +11,15 @@ from trimreview.tui.previewer import Preview
 from trimreview.tui.state import View, ViewState
 from trimreview.tui.workers import Workers
 from trimreview.widgets import standing, styles
+from trimreview.widgets.abridging import abridged, word_count
 from trimreview.widgets.card_pane import CardPane
 from trimreview.widgets.commits_pane import CommitsPane
 from trimreview.widgets.foot import Foot
 from trimreview.widgets.places_bar import PlacesBar
 from trimreview.widgets.summary import SummaryBar
 from trimreview.widgets.troubles import trouble_fields
+
+_WORDS_OF_BANNER = 24  # above a card
 
 
 class ReviewLayout(Vertical):
@@ -46,7 +49,9 @@ class ReviewLayout(Vertical):
             self.screen.set_focus(self.commits.diff, scroll_visible=False)  # for the page keys
         else:
             banner = str(self._banner.content) if self._banner.display else ""
-            self.cards.draw(preview, last_done, len(f"{banner} {self._foot.waiting}".split()))
+            self.cards.draw(
+                preview, last_done, word_count(f"{banner} {self._foot.waiting} {self._places_bar.render()}")
+            )
 
     def _draw_top(self, reviewed: Reviewed | None) -> None:
         state, here = self._state, self._state.here
@@ -64,6 +69,8 @@ class ReviewLayout(Vertical):
         found = trouble_fields(state.snapshot, here)
         self._banner.display = bool(found)
         if found:
-            more = ((f" Press {shown('record')} for {len(found) - 1} more." if found[1:] else ""), styles.STRONG)
-            if (text := styles.line(found[0].label, " ", found[0].text, more)) != self._banner.content:
+            said = found[0].text if state.view is View.COMMITS else abridged(found[0].text, _WORDS_OF_BANNER)
+            rest = f"{len(found) - 1} more" if found[1:] else "" if said is found[0].text else "the rest"
+            more = (f" Press {shown('record')} for {rest}." if rest else "", styles.STRONG)
+            if (text := styles.line(found[0].label, " ", said, more)) != self._banner.content:
                 self._banner.update(text)

@@ -57,6 +57,20 @@ async def test_a_long_loss_fits_in_250_words_and_r_is_in_view_at_80x24(work, aft
         assert ways.virtual_size.height <= ways.size.height and ways.region.bottom < 23
 
 
+async def test_places_and_a_long_warning_leave_the_first_screen_under_250_words(work, tmp_path):
+    work.commit({"HANDOFF.md": handoff(LONG, *CHORES), **RECORD})
+    work.commit({"HANDOFF.md": handoff(), ".trimreview/decisions/broken.json": "{"}, "Tidy all of the old notes " * 3)
+    others = [Workspace.create(tmp_path / name) for name in ("api", "docs", "billing", "mobile")]
+    for other in others:
+        drop(other, "Build 412 is green.")
+    listed(work, *others)
+    async with open_app(size=(140, 40)) as screen:
+        screen.state.go_to(max(screen.state.report.open_flags, key=lambda flag: len(flag.item.text)))
+        await screen.press("escape")
+        await drawn(screen)
+        assert "broken.json" in screen.text and len(screen.text.replace("│", " ").split()) <= 250
+
+
 async def test_the_queue_ends_and_the_rest_go_unread_in_one_decision(work):
     night = drop(work, *CHORES)
     operator = Operator(work)
