@@ -309,3 +309,13 @@ def test_a_goal_is_met_when_its_section_is_reported_as_done(work, asking, quote,
     work.commit({"HANDOFF.md": f"{handoff()}\n## Sprint 12 (ledger)\n\n{GOAL}\n"})
     work.commit({"HANDOFF.md": f"{handoff('Sprint 12 has shipped.')}\n## Sprint 12 (ledger)\n"})
     assert asking({"tenant": {"fate": "done", "quote": quote}, **REST})[0].statuses("tenant") == [status]
+
+
+def test_the_check_can_be_answered_in_a_folder(work, tmp_path):
+    operator = Operator(work, "--ask", f"folder:{tmp_path / 'asked'}")
+    assert operator.run("ask", "--check").status == 1
+    for file in (tmp_path / "asked").iterdir():
+        file.with_name(file.name.replace("request.txt", "answer.json")).write_text(
+            answer(file.read_text(), right_answers())
+        )
+    assert "Fit" in operator.do("ask", "--check")

@@ -6,10 +6,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from trimreview.asking.answer import Reading
+from trimreview.asking.answers_folder import AnswersFolder
 from trimreview.asking.asker import Asker
 from trimreview.asking.night import night_request
 from trimreview.asking.request import Line, Part, Request, Subject
 from trimreview.config.ask import Ask
+from trimreview.history.cache import cache_folder
 
 CASES = tomllib.loads(Path(__file__).with_name("check.toml").read_text(encoding="utf-8"))["case"]
 _NIGHTS = 3
@@ -43,7 +45,8 @@ class Check:
 
     def __init__(self, settings: Ask) -> None:
         self._requests = [_night(range(first, len(CASES), _NIGHTS)) for first in range(_NIGHTS)]
-        self._asker = Asker(replace(settings, budget=len(self._requests), sent=[]), None)
+        folder = AnswersFolder(settings, cache_folder()) if settings.way == "folder" else None
+        self._asker = Asker(replace(settings, budget=len(self._requests), sent=[]), folder)
         self._asker.ask(self._requests)
 
     def score(self) -> Score:
