@@ -153,10 +153,10 @@ class Index:
             count = self._still_packed[label] = len(lists) + "".join(lists).count(",")
         return count
 
-    def weights(self, wanted: Iterable[str]) -> dict[str, int]:
+    def weights(self, counts: Mapping[str, int]) -> dict[str, int]:
         """Each term's rarity. The record is padded, since rarity means little in a tiny one."""
         size = math.log(self.size + 200)
-        return {term: int(10 * (size - math.log(count + 1))) + 1 for term, count in self.counts(wanted).items()}
+        return {term: int(10 * (size - math.log(count + 1))) + 1 for term, count in counts.items()}
 
     def candidates(self, wanted: Terms, most: int) -> list[Entry]:
         """The entries that share the most of these terms, counting the rarer terms only."""

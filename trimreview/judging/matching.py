@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from functools import cached_property
-from heapq import nlargest
 from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
@@ -11,6 +10,7 @@ from trimreview.judging.classify import Setting, kind_of, weightiest
 from trimreview.judging.cues import Cue, Reader, Reading, Sentence
 from trimreview.judging.entry import Entry
 from trimreview.judging.index import Index
+from trimreview.judging.long_passage import LongPassage
 from trimreview.judging.verdict import Kind
 from trimreview.judging.word_changes import names_another, swaps_a_word
 from trimreview.judging.words import Terms, numbers, term_sequence
@@ -42,8 +42,9 @@ class Match:
         self.terms = reading.terms
         self.look_alike: Entry | None = None
         self._record, self._fresh = record, fresh
-        self._last_found: dict[Entry, int] = {}
-        weights = record.weights(self.terms)
+        self._long: dict[Entry, LongPassage] = {}
+        self._counts = record.counts(self.terms)
+        weights = record.weights(self._counts)
         self._weight, self._whole = weights.__getitem__, sum(weights.values())
 
     def share(self, held: Terms, wanted: Terms | None = None) -> float:
@@ -113,39 +114,32 @@ class Match:
         return parts
 
     def _held(self, entry: Entry, sentence: Sentence) -> Terms:
-        """A long passage answers for a sentence only with its two closest ones."""
         if len(entry.item.body) < _LONG:
             return entry.around
-        if self._has_word_for_word(entry, sentence):
-            return sentence.terms
-        own = (other.terms & sentence.terms for other in self.reader.read(entry.item.body).sentences)
-        return Terms().union(*nlargest(2, own, key=lambda shared: (len(shared), sorted(shared))))
-
-    def _has_word_for_word(self, entry: Entry, sentence: Sentence) -> bool:
-        """Sentences come in order, so searching on from the last one keeps a huge paragraph linear."""
-        if (at := entry.item.body.find(sentence.text, self._last_found.get(entry, 0))) < 0:
-            return sentence.text in entry.item.body
-        self._last_found[entry] = at
-        return True
+        if entry not in self._long:
+            self._long[entry] = LongPassage(entry.item.body, self.reader)
+        return self._long[entry].held(sentence)
 
     @cached_property
     def absent(self) -> Terms:
         """The terms that appear nowhere in the record."""
-        return Terms([term for term, count in self._record.counts(self.terms).items() if not count])
+        return Terms([term for term, count in self._counts.items() if not count])
 
     def _is_about_something_else(self, entry: Entry) -> bool:
         """A passage in the same words, but for another name or number, or a subject that is now named nowhere."""
-        missing, own = self.terms - entry.around, entry.terms - self.terms
-        if 0 < len(self.terms - entry.terms) <= min(3, len(self.terms) / 2) and self.kind is Kind.OBLIGATION:
+        if self.kind is Kind.OBLIGATION and 0 < len(self.terms - entry.terms) <= min(3, len(self.terms) / 2):
             text, other = self.item.body, entry.item.body
             is_a_claim = entry.item.ticked or other.partition(" ")[0].endswith("ed")  # which would repeat the words
             if names_another(text, other) or swaps_a_word(text, other, only_names=not is_a_claim):
                 return True
-        if len(missing) > 2 or len(own) > 3 or self._fresh.copies(entry.item):
+        if len(missing := self.terms - entry.around) > 2:
+            return False
+        if len(own := entry.terms - self.terms) > 3 or self._fresh.copies(entry.item):
             return False
         if not missing and len(own) < 2 and self.kind is Kind.OBLIGATION:
             ours, theirs = numbers(self.item.body), numbers(entry.item.body)
             are_siblings = not own and entry.item.headings == self.item.headings
             return bool(ours - theirs and theirs - ours) and (are_siblings or not entry.live)
-        alike = Indel.normalized_similarity(term_sequence(self.item.body), term_sequence(entry.item.body)) >= 0.55
-        return bool(own and missing & self.absent) and alike
+        if not (own and missing & self.absent):
+            return False
+        return Indel.normalized_similarity(term_sequence(self.item.body), term_sequence(entry.item.body)) >= 0.55
