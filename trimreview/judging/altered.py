@@ -1,15 +1,15 @@
 """Flag a rule or promise that survives with another number, date, name, negation or strength."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-from trimreview.judging.binding import matters, states_a_rule
+from trimreview.judging.binding import matters, may_matter, states_a_rule
 from trimreview.judging.changes import Difference, what_changed
 from trimreview.judging.context import TrimContext
 from trimreview.judging.cues import Reader, Sentence
 from trimreview.judging.details import Aspect, details, phrases, plain
 from trimreview.judging.entry import Entry
 from trimreview.judging.explain import survives_as
-from trimreview.judging.likeness import is_alike
+from trimreview.judging.likeness import is_alike, may_be_alike
 from trimreview.judging.matching import Match, Part
 from trimreview.judging.verdict import Change, Kind, Verdict
 from trimreview.judging.words import numbers, term_sequence, tokens
@@ -32,11 +32,15 @@ def altered_verdict(match: Match, context: TrimContext) -> Verdict | None:
         return None
     for part in match.parts[:_MOST_SENTENCES]:
         old = part.sentence
-        versions = [(entry, new) for entry in successors for new in _versions(old, entry.item.body, match.reader)]
+        near = [(entry, new) for entry in successors for new in _near(old, entry.item.body, match.reader)]
+        wordings = [new.text for _, new in near]
+        if not near or old.text in wordings or not may_matter(part, wordings, match):
+            continue
+        versions = [(entry, new) for entry, new in near if is_alike(old.text, new.text)]
         if not versions:
             continue
         entry, new = min(versions, key=lambda version: len(what_changed(old.text, version[1].text)))
-        alteration = _alteration(part, new, match, context) if new.text != old.text else None
+        alteration = _alteration(part, new, match, context)
         if alteration and not context.goes_back_to(item, entry.item):
             why, score = alteration
             went = [old.text, *_also_gone(match, part)]
@@ -85,7 +89,7 @@ def _swap(old: str, new: str) -> str | None:
     return None
 
 
-def _after_directions(text: str) -> dict[str, list[str]]:
+def _after_directions(text: str) -> dict[str, tuple[str, ...]]:
     found = phrases("binding", "direction").finditer(text)
     return {fold(word[0]): term_sequence(text[word.end() :])[:1] for word in found}
 
@@ -96,7 +100,9 @@ def has_it_as_before(verdict: Verdict, entry: Entry, reader: Reader) -> bool:
 
 
 def _holds(entry: Entry, old: Sentence, reader: Reader) -> bool:
-    for new in _versions(old, entry.item.body, reader):
+    for new in _near(old, entry.item.body, reader):
+        if new is not old and not is_alike(old.text, new.text):
+            continue
         differences = what_changed(old.text, new.text)
         if not (any(d.old or d.aspect in _SENSE for d in differences) or _swap(old.text, new.text)):
             return True
@@ -111,13 +117,14 @@ def _may_succeed(entry: Entry, match: Match) -> bool:
     return is_in_its_section or 2 * len(entry.terms & match.terms) > len(entry.terms)
 
 
-def _versions(old: Sentence, text: str, reader: Reader) -> Iterator[Sentence]:
+def _near(old: Sentence, text: str, reader: Reader) -> list[Sentence]:
+    """The sentence itself, if the text has it, or else those that may be its later version."""
     sentences = reader.read(text).sentences
-    if old.text in (sentence.text for sentence in sentences):
-        yield old
-    elif len(old.text) <= _LONGEST:
-        near = (new for new in sentences[:_MOST_SENTENCES] if len(new.text) <= _LONGEST and new.terms & old.terms)
-        yield from (new for new in near if is_alike(old.text, new.text))
+    if old.text in text and any(sentence.text == old.text for sentence in sentences):
+        return [old]
+    if len(old.text) > _LONGEST:
+        return []
+    return [new for new in sentences[:_MOST_SENTENCES] if len(new.text) <= _LONGEST and may_be_alike(old, new)]
 
 
 def _was_announced(difference: Difference, context: TrimContext) -> bool:

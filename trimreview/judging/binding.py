@@ -1,11 +1,12 @@
 """Tell a changed detail that binds somebody from one that is meant to move, such as a count or a version."""
 
 import re
+from collections.abc import Sequence
 
 from trimreview.judging.changes import Difference
 from trimreview.judging.classify import LABEL
 from trimreview.judging.cues import Cue, Sentence
-from trimreview.judging.details import Aspect, Detail, clause_around, details, phrases, plain
+from trimreview.judging.details import Aspect, Detail, clause_around, details, may_negate, phrases, plain
 from trimreview.judging.likeness import gist
 from trimreview.judging.matching import Match, Part
 from trimreview.judging.verdict import Kind
@@ -15,6 +16,21 @@ from trimreview.record.items import fold
 _LONGEST_TITLE = 4  # terms: a longer heading may only mention rules
 _PROGRESS = re.compile(r"\d ?(?:/|of|von|sur|de|из) ?\d")
 _SLASHED_DATE = re.compile(r"\d/\d\d?/\d\d")
+
+
+def may_matter(part: Part, wordings: Sequence[str], match: Match) -> bool:
+    """Whether a sentence or its later wordings have any of the words that `matters` asks for. Few do."""
+    old, later = plain(part.sentence.text), " ".join(map(plain, wordings))
+    lists = [("binding", "promise"), ("strength", "firm"), ("strength", "doubt")]
+    if part.kind in (Kind.OBLIGATION, Kind.GOAL) or match.setting.kind is Kind.OBLIGATION:
+        lists += [("binding", "limit"), ("binding", "deadline")]
+    elif match.setting.kind:
+        lists += [("binding", "limit")]
+    if states_a_rule(old, part, match) or any(phrases(*name).search(old) for name in lists):
+        return True
+    if match.setting.kind is Kind.LESSON and may_negate(f"{old} {later}"):
+        return True
+    return bool(phrases("binding", "rule").search(later))
 
 
 def matters(difference: Difference, part: Part, later: Sentence, match: Match) -> bool:

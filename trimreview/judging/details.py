@@ -3,6 +3,7 @@
 import re
 import tomllib
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterable
 from enum import StrEnum
 from fractions import Fraction
@@ -36,10 +37,11 @@ class Detail(NamedTuple):
         return self.start + len(self.words)
 
 
-_LETTER = rf"[^\W_{CJK}]"
-_MARKUP = re.compile(r"[*`~]|(?<!\w)_+|_+(?!\w)|(?<=\])\([^()\s]{0,500}\)")
+# Ignoring case would change nothing in these, and make them slow to compile.
+_LETTER, _LETTER_OR_DIGIT = rf"(?-i:[^\W\d_{CJK}])", rf"(?-i:[^\W_{CJK}])"
+_MARKUP = re.compile(r"(?=[*`~_(])(?:[*`~]|(?<!\w)_+|_+(?!\w)|(?<=\])\([^()\s]{0,500}\))")
 _LINE_START = re.compile(r"^[ \t>]*(?:(?:[-*+]|\d{1,3}[.)]|#{1,6})[ \t]+)?(?:\[[ xX]\][ \t]+)?", re.MULTILINE)
-_WRAPPED_CJK = re.compile(rf"(?<=[{CJK}])\n(?=[\u3040-\u9fff])")
+_WRAPPED_CJK = re.compile(rf"\n(?<=[{CJK}]\n)(?=[\u3040-\u9fff])")
 _CLAUSE_END = re.compile(r"[,.;:!?](?:\s|$)|[。、()|—]|\s[–-]\s|(?<=[^\x00-\x7f])[,;:]")
 _SENTENCE_START = re.compile(r"(?:^|[.!?:;|—。]|\s[–-])[\W_]*$")
 _ACTS = re.compile(r"'s | (?:to|will|must|shall|should|owns|owes|has|needs|approves|signs|wants|muss|doit|debe) ")
@@ -65,15 +67,35 @@ _NUMBER_WORDS = {word: Fraction(value) for value, words in WORDS["numbers"].item
 def _any_of(entries: Iterable[str]) -> str:
     """A pattern for whole words, the longest first. Unspaced scripts and signs match anywhere."""
     ordered = sorted(entries, key=lambda phrase: (-len(phrase), phrase))
-    spaced = [phrase for phrase in ordered if phrase[0].isalpha() and not IS_CJK.search(phrase)]
+    spaced = [phrase for phrase in ordered if phrase[0].isalpha() and not IS_CJK.match(phrase)]
     others = [phrase for phrase in ordered if phrase not in spaced]
-    whole_words = rf"(?<![^\W\d_{CJK}])(?:{'|'.join(map(re.escape, spaced))})(?!{_LETTER})"
-    return "|".join([*([whole_words] if spaced else []), *map(re.escape, others)])
+    patterns = [rf"(?<!{_LETTER})(?:{_by_initial(spaced)})(?!{_LETTER_OR_DIGIT})"] if spaced else []
+    if others:
+        patterns.append(rf"(?![a-z\s])(?:{_by_initial(others)})")  # most places are ruled out at once
+    return "|".join(patterns)
+
+
+def _by_initial(entries: Iterable[str]) -> str:
+    """A flat list would be tried in full at every word."""
+    endings = defaultdict(list)
+    for entry in entries:
+        endings[entry[0].lower()].append(re.escape(entry[1:]))
+    return "|".join(f"{re.escape(initial)}(?:{'|'.join(rest)})" for initial, rest in endings.items())
 
 
 @cache
 def phrases(table: str, name: str) -> re.Pattern[str]:
     return re.compile(rf"(?:{_any_of(listed(WORDS[table][name]))})(?!-\w)", re.IGNORECASE)  # not "always-on"
+
+
+def may_negate(text: str) -> bool:
+    """Quicker than finding a plain text's details."""
+    return bool(_negations().search(text))
+
+
+@cache
+def _negations() -> re.Pattern[str]:
+    return re.compile(f"n't|{_any_of(listed(WORDS['negation']))}", re.IGNORECASE)
 
 
 @cache
@@ -92,13 +114,14 @@ def _scanner() -> re.Pattern[str]:
         r"|(?P<minus>(?<![^\s(=])[-−])?(?P<sign>[$€£¥₩] ?)?"
         rf"(?P<amount>{digits}|{han_digit}{{2,7}}|{han}|{_any_of(_NUMBER_WORDS)})(?:st|nd|rd|th)?"
         rf"(?P<power>[万千만천]|k\b)?(?:[ -]?(?P<unit>{_any_of(_UNITS)}))?"
-        rf"|(?P<titled>[\u4e00-\u9fff]{{1,2}}|[\u30a0-\u30ff]{{2,8}}|[\uac00-\ud7af]{{1,3}} ?)"
+        rf"|(?P<titled>(?-i:[\u4e00-\u9fff]{{1,2}}|[\u30a0-\u30ff]{{2,8}}|[\uac00-\ud7af]{{1,3}} ?))"
         rf"(?:{_any_of(listed(WORDS['names']['titles']))})"
-        rf"|(?P<word>@?[^\W\d_{CJK}]+(?:'t\b)?)",
+        rf"|(?P<word>@?{_LETTER}+(?:'t\b)?)",
         re.IGNORECASE,
     )
 
 
+@lru_cache(maxsize=2_000)
 def plain(text: str) -> str:
     """On one line, without markup, bullets or a list's numbers."""
     text = _LINE_START.sub("", unicodedata.normalize("NFKC", text).replace("’", "'").replace("ß", "ss"))

@@ -4,11 +4,18 @@ import re
 from functools import lru_cache
 
 from trimreview.judging.changes import without_details
+from trimreview.judging.cues import Sentence
 from trimreview.judging.details import WORDS, Aspect, details, plain
 from trimreview.judging.words import IS_CJK, Terms, terms_of_token
 
 _ALIKE = 0.75  # the share of their other words that two versions of a sentence have in common
 _HIRAGANA = re.compile("[\u3040-\u309f]")
+
+
+def may_be_alike(old: Sentence, new: Sentence) -> bool:
+    """A quick test, for a sentence that has many to be compared with. Finding their details is slow."""
+    shared = len(old.terms & new.terms)
+    return shared > 0 and 3 * shared >= min(len(old.terms), len(new.terms))
 
 
 def is_alike(old: str, new: str) -> bool:

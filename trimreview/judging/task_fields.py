@@ -16,12 +16,13 @@ FIELDS = {Cue.BLOCKER: "its blocker", Cue.OWNER: "its owner", Cue.DEADLINE: "its
 
 def field_cue(match: Match) -> int:
     """For a line such as `Owner: ops`, `Due: Friday` or `Blocked by T-4`."""
+    if len(match.terms) > 6 or len(match.reading.sentences) != 1:
+        return 0
     label = LABEL.match(match.item.body)
-    is_short = len(match.terms) <= 6 and len(match.reading.sentences) == 1
     name = label[0] if label and len(label[0].split()) <= 2 else ""
     cues = match.reader.read(name).cues | match.reader.read(" ".join(match.item.body.split()[:2])).cues & Cue.BLOCKER
     is_in_a_task = match.item.depth or not match.reader.heading("".join(match.item.headings[-1:]))
-    return next((cue for cue in FIELDS if cues & cue), 0) if is_short and (name or is_in_a_task) else 0
+    return next((cue for cue in FIELDS if cues & cue), 0) if name or is_in_a_task else 0
 
 
 def task_left_without(match: Match, context: TrimContext) -> Item | None:

@@ -1,7 +1,7 @@
 """The terms of one file, moved from version to version by the blocks that differ."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import Self
 
 from trimreview.judging.words import Terms, vocabulary
@@ -11,19 +11,17 @@ from trimreview.record.items import Block
 
 class Vocabulary:
     def __init__(self) -> None:
-        self._blocks: set[Block] = set()
+        self._terms: dict[Block, tuple[str, ...]] = {}
         self._blocks_with: Counter[str] = Counter()  # by term
 
     def moved_to(self, document: Document) -> Self:
-        earlier, self._blocks = self._blocks, {block for _, block in document.blocks}
-        self._blocks_with.update(_terms(self._blocks - earlier))
-        self._blocks_with.subtract(Counter(_terms(earlier - self._blocks)))
+        blocks = {block for _, block in document.blocks}
+        new = {block: tuple(vocabulary(block.source)) for block in blocks.difference(self._terms)}
+        gone = [self._terms.pop(block) for block in self._terms.keys() - blocks]
+        self._terms |= new
+        self._blocks_with.update(chain.from_iterable(new.values()))
+        self._blocks_with.subtract(Counter(chain.from_iterable(gone)))
         return self
 
     def among(self, wanted: Terms) -> Terms:
         return Terms(filter(self._blocks_with.get, wanted))
-
-
-def _terms(blocks: Iterable[Block]) -> Iterator[str]:
-    for block in blocks:
-        yield from vocabulary(block.source)

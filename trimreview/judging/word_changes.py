@@ -58,5 +58,5 @@ def _names(text: str) -> Terms:
     return terms(" ".join(_NAME.findall(text))) - TIME_TERMS
 
 
-def _without(text: str, words: set[str]) -> list[str]:
+def _without(text: str, words: set[str]) -> tuple[str, ...]:
     return term_sequence(" ".join(word for word in tokens(text) if word not in words))

@@ -103,8 +103,13 @@ def numbers(text: str) -> set[str]:
     return set(re.findall(r"\d+", text))
 
 
-def term_sequence(text: str) -> list[str]:
-    return list(_flat(map(terms_of_token, tokens(text[:2000]))))
+def term_sequence(text: str) -> tuple[str, ...]:
+    return _term_sequence(text[:2000])
+
+
+@lru_cache(maxsize=2_000)
+def _term_sequence(text: str) -> tuple[str, ...]:
+    return tuple(_flat(map(terms_of_token, tokens(text))))
 
 
 def has_no_cue_language(text: str) -> bool:

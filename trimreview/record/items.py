@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 _WORD = re.compile(r"[^\W_]+|[✅❌☐☑✓✔]|~~")
@@ -90,8 +91,13 @@ def tickets(text: str) -> list[str]:
 
 def own_ticket(item: Item) -> str | None:
     """The id that an item goes by: one that opens it, or any in a heading."""
-    head = fold(item.body[:200]).lstrip("*_`~[(| ")
-    found = _TICKET.search(head) if item.shape is Shape.HEADING else _TICKET.match(head)
+    return _own_ticket(item.body[:200], item.shape is Shape.HEADING)
+
+
+@lru_cache(maxsize=5_000)
+def _own_ticket(start: str, is_heading: bool) -> str | None:
+    head = fold(start).lstrip("*_`~[(| ")
+    found = _TICKET.search(head) if is_heading else _TICKET.match(head)
     return found[0] if found else None
 
 
