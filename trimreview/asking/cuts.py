@@ -11,7 +11,7 @@ from trimreview.asking.notes import Notes, with_box
 from trimreview.asking.request import Line, Subject, quoted, ref_of
 from trimreview.checkout.checkout import Checkout
 from trimreview.config.model import Role
-from trimreview.judging.cues import Cue, Reader
+from trimreview.judging.cues import Reader
 from trimreview.judging.verdict import Evidence, Fate, Kind
 from trimreview.judging.words import terms
 from trimreview.model.finding import Finding
@@ -121,7 +121,7 @@ def is_flagged(finding: Finding) -> bool:
 
 def needs_proof(finding: Finding, reader: Reader) -> bool:
     """Silence never clears a promise or a goal."""
-    return finding.verdict.kind is Kind.GOAL or bool(reader.read(finding.item.text).cues & Cue.PROMISE)
+    return finding.verdict.kind is Kind.GOAL or reader.is_promise(finding.item.text)
 
 
 def _is_section(finding: Finding) -> bool:

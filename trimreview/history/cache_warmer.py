@@ -85,6 +85,7 @@ def fill_cache(scan: int, root: Path, config: Config, head: str, commits: Sequen
                 for trim in store.trims(history, commit):
                     if not seat or seat.lists(trim.path):
                         store.verdicts(history, trim)
+                store.written(history, commit)  # or the scan would read every version again, to look for recoveries
                 cache.save()
 
 

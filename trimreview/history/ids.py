@@ -14,7 +14,7 @@ from trimreview.git.history import History
 from trimreview.history.verdict_store import VerdictStore
 from trimreview.model.finding import Finding, FindingRef
 from trimreview.model.progress import Progress
-from trimreview.model.trim import Trim
+from trimreview.model.trim import Trim, TrimRef
 from trimreview.record.items import digest
 
 
@@ -23,26 +23,39 @@ class _Counted(NamedTuple):
     before: Counter[str]  # how often its seat had deleted each item in the same second
 
     def ids(self, keys: Iterable[str]) -> Iterator[str]:
-        seen = self.before.copy()
+        return map(_as_id, self.identities(keys))
+
+    def identities(self, keys: Iterable[str]) -> Iterator[str]:
+        seen, origin = dict(self.before), f"{self.trim.commit.authored} {self.trim.seat}"
         for key in keys:
-            yield digest(f"{self.trim.commit.authored} {self.trim.seat} {key} {seen[key]}", 8)
-            seen[key] += 1
+            occurrence = seen.get(key, 0)
+            yield f"{origin} {key} {occurrence}"
+            seen[key] = occurrence + 1
 
     def named(self, findings: Sequence[Finding]) -> Iterator[tuple[str, Finding]]:
         return zip(self.ids(finding.item.key for finding in findings), findings, strict=True)
+
+
+def _as_id(identity: str) -> str:
+    return digest(identity, 8)
 
 
 def ids_of(
     store: VerdictStore, history: History, findings: Iterable[Finding], progress: Progress
 ) -> dict[FindingRef, str]:
     findings = list(findings)
-    wanted = {finding.trim.ref for finding in findings if not finding.trim.is_gone}
+    wanted: dict[TrimRef, list[int]] = defaultdict(list)
+    for finding in findings:
+        if not finding.trim.is_gone:
+            wanted[finding.trim.ref].append(finding.number)
     commits = sorted({ref.commit for ref in wanted}, key=history.age.__getitem__)
     ids: dict[FindingRef, str] = {}
     with store.documents.overlooking_problems():
         for counted in _count(store, history, commits, progress):
-            if counted.trim.ref in wanted:
-                ids |= {finding.ref: name for name, finding in counted.named(store.as_committed(history, counted.trim))}
+            if (ref := counted.trim.ref) in wanted:
+                keys = [finding.item.key for finding in store.as_committed(history, counted.trim)]
+                identities = list(counted.identities(keys))
+                ids |= {FindingRef(ref, number): _as_id(identities[number]) for number in wanted[ref]}
     return ids | {finding.ref: id_of_gone(finding) for finding in findings if finding.trim.is_gone}
 
 

@@ -1,13 +1,11 @@
 """Follow flagged items forward in time, to the commit that recovered them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from operator import attrgetter
 
 from trimreview.git.history import History
 from trimreview.git.repo import OUR_SUBJECT
-from trimreview.history.documents import Documents
-from trimreview.history.written import added_entries
 from trimreview.judging.cues import Reader
 from trimreview.judging.entry import Entry
 from trimreview.judging.index import Index
@@ -29,8 +27,8 @@ def is_agents_work(history: History, commit: str) -> bool:
 class LaterWriting:
     """An index of what was written after some commit. It can only be moved back in time."""
 
-    def __init__(self, documents: Documents, history: History, reader: Reader) -> None:
-        self._documents, self._history, self._reader = documents, history, reader
+    def __init__(self, written: Callable[[History, str], list[Entry]], history: History, reader: Reader) -> None:
+        self._written, self._history, self._reader = written, history, reader
         self._later = Index()
         self._written_in: dict[object, str] = {}  # the first commit to write each passage
         self._age = 0
@@ -48,9 +46,7 @@ class LaterWriting:
         history = self._history
         for later in history.ids[self._age : history.age[commit]]:
             if is_agents_work(history, later):
-                entries = [_subject(history, later)]
-                if len(history.parents[later]) < 2:
-                    entries += added_entries(self._documents, history.changes(later))
+                entries = [_subject(history, later), *self._written(history, later)]
                 self._later.add(entries)
                 self._written_in |= dict.fromkeys(map(_PASSAGE, entries), later)
         self._age = history.age[commit]

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
+from trimreview.config.model import Role
 from trimreview.formats import forget_parsed_text
 from trimreview.git.history import History
 from trimreview.git.trees import Files
@@ -16,6 +17,8 @@ from trimreview.history.recoveries import LaterWriting
 from trimreview.history.related_work import RelatedWork
 from trimreview.history.trims import deleted_items, trims_of
 from trimreview.history.wholes import went_with
+from trimreview.history.written import added_entries
+from trimreview.judging.entry import Entry
 from trimreview.judging.judge import Judge
 from trimreview.judging.sections import judge_items
 from trimreview.judging.verdict import Verdict
@@ -43,7 +46,7 @@ class VerdictStore:
         self._trims: dict[str, list[Trim]] = {}
         self._findings: dict[TrimRef, tuple[Finding, ...]] = {}
         self._recovered: dict[str, list[Recovered | None]] = {}
-        self._later = LaterWriting(documents, history, self.judge.reader)
+        self._later = LaterWriting(self.written, history, self.judge.reader)
 
     def rest(self, history: History) -> None:
         """Keep the verdicts, and free all that it took to reach them."""
@@ -55,7 +58,7 @@ class VerdictStore:
         self.documents.forget()
         self.contexts.forget()
         self._work.forget()
-        self._later = LaterWriting(self.documents, history, self.judge.reader)
+        self._later = LaterWriting(self.written, history, self.judge.reader)
 
     def trims(self, history: History, commit: str) -> list[Trim]:
         if commit not in self._trims:
@@ -63,6 +66,17 @@ class VerdictStore:
             place = self.documents.repo.place.key  # a repository's work trees and branches share the cache
             self._trims[commit] = [replace(trim, place=place) for trim in trims]
         return self._trims[commit]
+
+    def written(self, history: History, commit: str) -> list[Entry]:
+        """What a commit wrote into the record. A merge writes nothing."""
+        changes = history.changes(commit)
+        if len(history.parents[commit]) > 1 or not any(self.documents.config.role(each.path) for each in changes):
+            return []
+
+        def read() -> list[tuple[str, Role | None, Item]]:
+            return [(entry.path, entry.role, entry.item) for entry in added_entries(self.documents, changes)]
+
+        return [Entry(*row) for row in self._cached(f"written {commit}", list[tuple[str, Role | None, Item]], read)]
 
     def as_committed(self, history: History, trim: Trim) -> tuple[Finding, ...]:
         """A trim's findings, with nothing known of what came later."""
@@ -89,7 +103,8 @@ class VerdictStore:
 
         def in_context(item: Item, verdict: Verdict) -> Verdict:
             commits = self._work.commits(self.judge.match(item, context), past)
-            return replace(verdict, commits=commits, went_with=wholes.get(item, ""))
+            is_promise = self.judge.reader.is_promise(item.text)
+            return replace(verdict, commits=commits, went_with=wholes.get(item, ""), is_promise=is_promise)
 
         return [(item, in_context(item, v) if v.flagged else v) for item, v in judged]
 
@@ -97,7 +112,7 @@ class VerdictStore:
         """For flags of one trim. Ask newest first: that is the cheap way."""
         trim = flags[0].trim
         if not self._later.can_reach(history, trim.commit.id):
-            self._later = LaterWriting(self.documents, history, self.judge.reader)
+            self._later = LaterWriting(self.written, history, self.judge.reader)
         asked = [(flag.number, flag.assessment.fate, flag.assessment.vanished) for flag in flags]
         key = f"recoveries {_name(trim)} {self._later.latest_work} {asked}"
         if key not in self._recovered:

@@ -112,6 +112,9 @@ class Reader:
             cues = _denied(" ".join(words), cues)
         return Sentence(text, vocabulary(text), cues, len(words), words.count("0"))
 
+    def is_promise(self, text: str) -> bool:
+        return bool(self.read(text).cues & Cue.PROMISE)
+
     def opens_with_check(self, sentence: Sentence) -> bool:
         """As "Verify the fix" and "Still need to test it" do, and "Add a test" does not."""
         first = next((token for token in tokens(sentence.text) if terms_of_token(token)), "")

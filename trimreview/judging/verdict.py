@@ -71,3 +71,4 @@ class Verdict(Struct, frozen=True, array_like=True):
     commits: tuple[RelatedCommit, ...] = ()  # best first
     went_with: str = ""  # the file or section that went whole, as a phrase
     change: Change | None = None  # where a line survives and its meaning does not
+    is_promise: bool | None = None  # its words say that somebody is owed it. Known only of a flag.

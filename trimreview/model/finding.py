@@ -101,8 +101,8 @@ class Finding(Struct, frozen=True):
         match self.answer:
             case None if self.alarm:
                 return Status.OPEN
-            case None if self.is_cleared:
-                return Status.CLEARED
+            case None:
+                return Status.CLEARED if self.is_cleared else Status.CLEAR
             case Decided(decision):
                 return _STATUS_OF[decision.action]
             case Recovered() | HeldOutside():
@@ -140,7 +140,7 @@ class Finding(Struct, frozen=True):
     @property
     def is_cleared(self) -> bool:
         """Whether the model took away a flag that words had raised."""
-        return bool(self.opinion and self.verdict.flagged and not (self.alarm or self.facts.pinned))
+        return bool(self.verdict.flagged and self.opinion and not (self.alarm or self.facts.pinned))
 
     @property
     def is_open(self) -> bool:

@@ -7,7 +7,6 @@ from msgspec.structs import replace
 from trimreview.checkout.checkout import Checkout
 from trimreview.git.trees import Files, untracked_paths
 from trimreview.history.verdict_store import VerdictStore
-from trimreview.judging.cues import Cue
 from trimreview.judging.verdict import Fate
 from trimreview.ledger.signoffs import has_key
 from trimreview.model.decision import Action
@@ -78,7 +77,9 @@ class Today:
         return {flag.number: recovery for flag, recovery in zip(seen, found, strict=True)}
 
     def _with_whereabouts(self, flag: Finding, recovery: Recovered | None) -> Finding:
-        flag = _knowing(flag, is_promise=bool(self._checkout.reader.read(flag.item.text).cues & Cue.PROMISE))
+        if (is_promise := flag.verdict.is_promise) is None:
+            is_promise = self._checkout.reader.is_promise(flag.item.text)
+        flag = _knowing(flag, is_promise=is_promise)
         if recovery and self._was_read(recovery, flag):
             recovery = None
         if recovery and flag.facts.pinned and not self._pins.is_back(flag, recovery):
