@@ -61,6 +61,12 @@ def long_file(folder: Path, times: int) -> None:
     _build(folder, *({"HANDOFF.md": "".join([text, *promises[cut:], "\n"])} for cut in range(_TRIMS + 1)))
 
 
+def reworded_paragraph(folder: Path, times: int) -> None:
+    old = sentences(random.Random(0), 1000 * times)
+    new = [f"{sentence.rpartition(' ')[0]} elsewhere." for sentence in old]
+    _build(folder, *({"HANDOFF.md": f"# Handoff\n\n## Notes\n\n{' '.join(each)}\n"} for each in (old, new)))
+
+
 def _history(size: Callable[[int], Size]) -> Callable[[Path, int], object]:
     return lambda folder, times: generate(folder, size(times))
 
@@ -73,6 +79,7 @@ CASES = {
     "moved-files": (moved_files, "scan --all"),
     "closed-sections": (closed_sections, "tidy"),
     "old-state": (old_state, "tidy --evict"),
+    "reworded-paragraph": (reworded_paragraph, "scan"),
     "long-file": (long_file, "scan"),
 }
 

@@ -52,5 +52,19 @@ def plain(repository: str, handoffs: str, record: str) -> None:
     print(lost, "blocks were lost")
 
 
+def model() -> None:
+    """Answers at once. It doubts one item in eighty, a little more than a real model did, and asks for two searches."""
+    import json
+    import re
+
+    answers = []
+    for number, text in re.findall(r"^\[i(\d+)\] (.*)", sys.stdin.read(), re.MULTILINE):
+        is_planted = text.endswith(("they are waiting for it.", "Do not drop this.", "it cannot be undone."))
+        if is_planted or int(number) % 80 == 0:
+            words = sorted(re.findall(r"\w[\w-]{3,40}", text), key=len)[-2:]
+            answers.append({"item": f"i{number}", "fate": "lost", "p": 90, "quote": text[:80], "search": words})
+    print(json.dumps({"answers": answers, "rest": "harmless"}))
+
+
 if __name__ == "__main__":
     globals()[sys.argv[1]](*sys.argv[2:])

@@ -7,6 +7,7 @@ Each figure is the best of several fresh processes, from start to end. The repos
 import argparse
 import json
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -24,7 +25,7 @@ from trimreview.errors import TrimreviewError
 from trimreview.formats import format_of
 from trimreview.record.items import Shape
 
-ROWS = ("turn", "script", "log")
+ROWS = ("turn", "script", "log", "night")
 _PROBE = (sys.executable, "-P", probes.__file__)
 _TINY = Size(commits=3, archived=0, seats=1)
 
@@ -70,8 +71,8 @@ class Subject:
 
 
 class Bench:
-    def __init__(self, scratch: Path, repeats: int) -> None:
-        self.scratch, self.repeats = scratch, repeats
+    def __init__(self, scratch: Path, repeats: int, since: str | None = None) -> None:
+        self.scratch, self.repeats, self.since = scratch, repeats, since
 
     def folder(self) -> Path:
         return Path(tempfile.mkdtemp(dir=self.scratch))
@@ -126,6 +127,13 @@ class Bench:
         scan, log = self.race(self.cold(subject.command("scan", "--all")), self.cold(command))
         yield row("`scan --all`", subject, scan, "`git log`", log)
 
+    def night(self, subject: Subject) -> Iterator[str]:
+        """A model that takes no time, so that what is left is building the requests and running the look-ups."""
+        scan = ("scan", "--since", self.since) if self.since else ("scan",)
+        model = ("--ask", f"command:{shlex.join([*_PROBE, 'model'])}")
+        read, by_words = self.race(self.cold(subject.command(*model, *scan)), self.cold(subject.command(*scan)))
+        yield row("`scan`, with a model", subject, read, "by words alone", by_words)
+
 
 def run(command: Sequence[str], cache: Path) -> Run:
     measured = subprocess.check_output([*_PROBE, "measure", *command], env=os.environ | {"TRIMREVIEW_CACHE": cache})
@@ -145,13 +153,15 @@ def main() -> None:
     parser.add_argument("histories", nargs="*", metavar="REPOSITORY[=CONFIG]")
     parser.add_argument("--only", action="append", choices=ROWS, help="measure only this; may be repeated")
     parser.add_argument("--repeats", type=int, choices=range(1, 21), default=3, metavar="N", help="default: 3")
+    parser.add_argument("--since", metavar="REV", help="where the night begins; default: as a first review")
     options = parser.parse_args()
     named = (history.partition("=") for history in options.histories)
     subjects = [Subject(Path(root), Path(config) if config else None) for root, _, config in named]
     print("| what | history | seconds | peer | its seconds | ratio | peak MB |\n|---|---|--:|---|--:|--:|--:|")
     with tempfile.TemporaryDirectory(prefix="trimreview-speed-") as scratch:
-        bench = Bench(Path(scratch), options.repeats)
-        os.environ["TRIMREVIEW_CACHE"] = str(bench.folder())
+        bench = Bench(Path(scratch), options.repeats, options.since)
+        os.environ |= {name: str(bench.folder()) for name in ("TRIMREVIEW_CACHE", "XDG_STATE_HOME")}
+        os.environ["TRIMREVIEW_ASK"] = "off"
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed program is compiled once
         generated = [Subject(generate(bench.scratch / "generated", Size()))]
         try:
