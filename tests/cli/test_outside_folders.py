@@ -55,7 +55,8 @@ def test_its_history_is_the_users_alone_and_holds_only_notes(tmp_path):
 def test_a_file_that_is_deleted_or_new_is_seen(tmp_path):
     folder = add(tmp_path / "notes", {"deploys.md": NOTES})
     folder.write({"deploys.md": None, "HANDOFF.md": handoff(PROMISE)})
-    assert Operator(folder).statuses(LESSON) == ["open"]
+    (card,) = Operator(folder).scan()["cards"]
+    assert Operator(folder).id(LESSON) in card["items"]
     folder.write({"HANDOFF.md": handoff()})
     assert Operator(folder).statuses(PROMISE) == ["open"]
 
