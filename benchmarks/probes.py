@@ -17,7 +17,8 @@ def measure(*command: str) -> None:
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
         _, status, usage = os.wait4(process.pid, 0)
     megabytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
-    print(json.dumps([os.waitstatus_to_exitcode(status), time.perf_counter() - start, megabytes]))
+    seconds, cpu_seconds = time.perf_counter() - start, usage.ru_utime + usage.ru_stime
+    print(json.dumps([os.waitstatus_to_exitcode(status), seconds, megabytes, cpu_seconds]))
 
 
 def plain(repository: str, handoffs: str, record: str) -> None:

@@ -33,6 +33,7 @@ _TINY = Size(commits=3, archived=0, seats=1)
 class Run(NamedTuple):
     seconds: float
     megabytes: float = 0  # the peak of its largest process
+    cpu_seconds: float = 0  # with those of its children
 
 
 Timer = Callable[[], Run]
