@@ -13,8 +13,8 @@ from tests.support.commands import GOAL, LESSON, PROMISE, Operator, drop, handof
 from tests.support.parts import open_parts
 from tests.support.workspace import Workspace
 from trimreview import open_review
+from trimreview.cache import code_version
 from trimreview.history import documents
-from trimreview.history.cache import code_version
 from trimreview.history.cache_warmer import fill_cache
 from trimreview.model.progress import quietly
 from trimreview.review.scanner import Scanner

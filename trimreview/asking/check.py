@@ -10,8 +10,8 @@ from trimreview.asking.answers_folder import AnswersFolder
 from trimreview.asking.asker import Asker
 from trimreview.asking.night import night_request
 from trimreview.asking.request import Line, Part, Request, Subject
+from trimreview.cache import cache_folder
 from trimreview.config.ask import Ask
-from trimreview.history.cache import cache_folder
 
 CASES = tomllib.loads(Path(__file__).with_name("check.toml").read_text(encoding="utf-8"))["case"]
 _NIGHTS = 3

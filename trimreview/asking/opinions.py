@@ -13,9 +13,9 @@ from trimreview.asking.look_ups import Suspect, look_up_requests
 from trimreview.asking.night import night_requests
 from trimreview.asking.readings import Readings
 from trimreview.asking.request import Request, ref_of
+from trimreview.cache import cache_folder
 from trimreview.checkout.checkout import Checkout
 from trimreview.config.ask import Ask
-from trimreview.history.cache import cache_folder
 from trimreview.history.recoveries import is_agents_work
 from trimreview.model.card import Waiting
 from trimreview.model.facts import Opinion

@@ -24,6 +24,7 @@ from trimreview.git.place import Place
 from trimreview.git.private import private_git_dir
 from trimreview.git.repo import Repo
 from trimreview.git.trees import Files, pointers_in, staged_files
+from trimreview.model.decision import is_decision
 
 FOLDER_CONFIG = "trimreview.toml"  # in a private history's git folder
 _RECENT_COMMITS = 1000
@@ -83,7 +84,7 @@ def detected_seats(repo: Repo, history: History, also: Collection[str] = ()) -> 
     """Among the tracked files, and `also` these."""
     if repo.place.untracked:
         return untracked_seats(repo.root)
-    present = staged_files(repo)
+    present = _without_decisions(staged_files(repo))
     if seats := _as_a_submodule(repo, history, present):
         return seats
     for commits in (history.ids[:_RECENT_COMMITS], history.ids):
@@ -143,12 +144,18 @@ def _detect(repo: Repo, history: History, failure: type[ConfigError]) -> tuple[S
 
 def files_left_out(repo: Repo, history: History, config: Config, files: Files) -> dict[str, Role]:
     """Those that recent commits treat as part of the record, with the role that each would have."""
+    files = _without_decisions(files)
     return left_out(config, files, _edits(history, history.ids[:_LATEST_COMMITS]), partial(_text, repo, files))
 
 
 def _edits(history: History, commits: Sequence[str]) -> Edits:
     text = lru_cache(4)(partial(_blob_text, history.repo))  # one change's old side is the next one's new side
-    return Edits([history.changes(commit) for commit in commits], text)
+    return Edits([[each for each in history.changes(commit) if not is_decision(each.path)] for commit in commits], text)
+
+
+def _without_decisions(files: Files) -> Files:
+    """There may be thousands."""
+    return {path: blob for path, blob in files.items() if not is_decision(path)}
 
 
 def _text(repo: Repo, files: Files, path: str) -> str:

@@ -2,6 +2,7 @@
 
 import fnmatch
 import re
+from collections.abc import Collection
 from functools import lru_cache
 
 from trimreview.record.items import fold
@@ -31,6 +32,12 @@ def matches(pattern: str, path: str) -> bool:
     """Whether a glob names a path, in any letter case. `**` crosses folders."""
     folded = fold(path)
     return fold(pattern) == folded or bool(may_vary(pattern) and compile_glob(pattern).match(folded))
+
+
+def matching(pattern: str, folded_paths: Collection[str]) -> list[str]:
+    """As `matches`, for many paths at once."""
+    exact = [fold(pattern)] if fold(pattern) in folded_paths else []
+    return [*exact, *filter(compile_glob(pattern).match, folded_paths)] if may_vary(pattern) else exact
 
 
 def is_glob(pattern: str) -> bool:

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 from trimreview.config.backlog import find_backlog, yaml_settings
 from trimreview.config.caps import Cap
-from trimreview.config.globs import is_glob, matches
+from trimreview.config.globs import is_glob, matches, matching
 from trimreview.config.model import Role, Seat
+from trimreview.record.items import fold
 
 _LAYOUTS = tomllib.loads(Path(__file__).with_name("layouts.toml").read_text(encoding="utf-8"))["layout"]
 
@@ -28,7 +29,8 @@ class Layouts:
             _moved(layout, backlog.folder) if backlog and layout["name"] == "Backlog.md" else layout
             for layout in _LAYOUTS
         )
-        self._layouts = [layout for layout in layouts if _is_there(layout, is_present)]
+        today, ever = {fold(path) for path in is_present if is_present[path]}, set(map(fold, is_present))
+        self._layouts = [layout for layout in layouts if _is_there(layout, today, ever)]
         self._read = read
 
     def claim(self, path: str) -> Claim | None:
@@ -71,10 +73,10 @@ def _moved(layout: Mapping[str, Any], folder: str) -> Mapping[str, Any]:
     return {key: moved(value) if isinstance(value, str) else list(map(moved, value)) for key, value in layout.items()}
 
 
-def _is_there(layout: Mapping[str, Any], is_present: Mapping[str, bool]) -> bool:
+def _is_there(layout: Mapping[str, Any], today: Collection[str], ever: Collection[str]) -> bool:
     """Its signs all exist, or all once did. One left over from it proves nothing."""
-    states = [
-        {present for form in sign.split("|") for path, present in is_present.items() if matches(form, path)}
-        for sign in layout["signs"]
-    ]
-    return all(states) and len({max(state) for state in states}) == 1
+
+    def signs_among(paths: Collection[str]) -> list[bool]:
+        return [any(matching(form, paths) for form in sign.split("|")) for sign in layout["signs"]]
+
+    return all(signs_among(ever)) and len(set(signs_among(today))) == 1

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from trimreview.cache import remembered
 from trimreview.git.repo import Repo
 
-_PAGE = 500
-_RECENT, _RECENT_PAGE = 150, 50  # most runs look no further back than a night
+_PAGE = 100
 
 _Row = tuple[str, tuple[str, ...], int]  # a commit, its parents and its time
 
@@ -68,12 +68,19 @@ class History:
         return self._commits[commit]
 
     def changes(self, commit: str) -> list[Change]:
-        with self._paging:
-            if commit not in self._changes:
-                page = _RECENT_PAGE if self.age[commit] < _RECENT else _PAGE
-                first = self.age[commit] // page * page
-                self._read_changes([c for c in self.ids[first : first + page] if c not in self._changes])
+        if commit not in self._changes:
+            with self._paging:
+                self._changes |= self._page_with(commit)
         return self._changes[commit]
+
+    def _page_with(self, commit: str) -> dict[str, list[Change]]:
+        """Pages count from the oldest commit, so a full one stays the same as the history grows, and is cached."""
+        end = len(self.ids) - (len(self.ids) - 1 - self.age[commit]) // _PAGE * _PAGE
+        if end < _PAGE:
+            return self._read_changes([each for each in self.ids[:end] if each not in self._changes])
+        page = self.ids[end - _PAGE : end]
+        key = f"changes {self._with_first_parents(page)}"
+        return remembered(self.repo.common_dir, key, dict[str, list[Change]], lambda: self._read_changes(page))
 
     def is_cut_off(self, commit: str) -> bool:
         """Whether a shallow clone lacks this commit's parents."""
@@ -97,8 +104,11 @@ class History:
                 reached.update(self.parents[commit])
         return older in reached
 
-    def _read_changes(self, commits: list[str]) -> None:
-        request = "".join(" ".join((commit, *self.parents[commit][:1])) + "\n" for commit in commits)
+    def _with_first_parents(self, commits: list[str]) -> str:
+        return "".join(" ".join((commit, *self.parents[commit][:1])) + "\n" for commit in commits)
+
+    def _read_changes(self, commits: list[str]) -> dict[str, list[Change]]:
+        request = self._with_first_parents(commits)
         options = ("--stdin", "-r", "--root", "--raw", "-z", "--no-renames", "--no-abbrev")
         fields = iter(self.repo.run("diff-tree", *options, stdin=request.encode()).split(b"\0"))
         found: dict[str, list[Change]] = {commit: [] for commit in commits}
@@ -109,7 +119,7 @@ class History:
                 changes.append(Change(os.fsdecode(next(fields)), _regular(old_mode, old), _regular(new_mode, new)))
             elif field:
                 changes = found[field.decode()]
-        self._changes |= found
+        return found
 
 
 def _list_commits(repo: Repo, *revisions: str) -> list[_Row]:

@@ -56,13 +56,9 @@ def staged_files(repo: Repo) -> Files:
     """The index's regular files. An unmerged one is listed as our side has it. With no index, those of the tip."""
     if not repo.has_work_tree:
         return Trees(repo, lambda _: True).files(head) if (head := repo.head()) else {}
-    files = {}
-    for entry in repo.run("ls-files", "--stage", "-z").split(b"\0")[:-1]:
-        details, _, path = entry.partition(b"\t")
-        mode, blob, stage = details.decode().split()
-        if mode.startswith("100") and stage in "02":
-            files[os.fsdecode(path)] = blob
-    return files
+    listed = os.fsdecode(repo.run("ls-files", "--stage", "-z"))
+    entries = re.findall(r"(\d+) (\w+) (\d)\t([^\0]+)\0", listed)
+    return {path: blob for mode, blob, stage, path in entries if mode.startswith("100") and stage in "02"}
 
 
 def paths_in(repo: Repo, commit: str) -> list[str]:

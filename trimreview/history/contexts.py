@@ -5,11 +5,11 @@ from functools import cache, lru_cache, partial
 
 from cachetools import LRUCache, cached
 
+from trimreview.cache import Cache
 from trimreview.config.model import Role
 from trimreview.git.history import Change, History
 from trimreview.git.repo import STORE
 from trimreview.git.trees import Files
-from trimreview.history.cache import Cache
 from trimreview.history.documents import Documents
 from trimreview.history.file_past import FilePast
 from trimreview.history.trims import differences

@@ -40,7 +40,7 @@ class Documents:
         self._trees.forget()
 
     def wants(self, path: str) -> bool:
-        return is_prose_file(path) or path.startswith(STORE) or bool(self.config.listing(path))
+        return path.startswith(STORE) or is_prose_file(path) or bool(self.config.listing(path))
 
     def files(self, commit: str | None) -> Files:
         """The record's files, the decisions, the config, and the other documents of the repository."""

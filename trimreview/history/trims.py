@@ -56,15 +56,18 @@ def _gone(documents: Documents, before: Document, after: Document) -> list[Item]
     return sorted({*missing, *hidden}, key=lambda item: (item.start, item.text)) if hidden else missing
 
 
+def may_have_trims(documents: Documents, history: History, commit: str) -> bool:
+    return len(history.parents[commit]) > 1 or _touch_live_files(documents, history.changes(commit))
+
+
 def trims_of(documents: Documents, history: History, commit: str) -> list[Trim]:
     parents = history.parents[commit]
     if len(parents) > 1:
         merge = replace(history.commit(commit), parents=parents)  # a graft or a shallow clone may change them
         return own_trims(documents, history, merge, documents.files(commit))
-    changes = history.changes(commit)
-    if not parents or not _touch_live_files(documents, changes):
+    if not may_have_trims(documents, history, commit):
         return []
-    bridged = [_from_last_readable(documents, history, parents[0], change) for change in changes]
+    bridged = [_from_last_readable(documents, history, parents[0], change) for change in history.changes(commit)]
     return find_trims(documents, history.commit(commit), parents[0], bridged)
 
 

@@ -6,16 +6,16 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
+from trimreview.cache import Cache
 from trimreview.config.model import Role
 from trimreview.formats import forget_parsed_text
 from trimreview.git.history import History
 from trimreview.git.trees import Files
-from trimreview.history.cache import Cache
 from trimreview.history.contexts import ContextBuilder
 from trimreview.history.documents import Documents
 from trimreview.history.recoveries import LaterWriting
 from trimreview.history.related_work import RelatedWork
-from trimreview.history.trims import deleted_items, trims_of
+from trimreview.history.trims import deleted_items, may_have_trims, trims_of
 from trimreview.history.wholes import went_with
 from trimreview.history.written import added_entries
 from trimreview.judging.entry import Entry
@@ -61,6 +61,8 @@ class VerdictStore:
         self._later = LaterWriting(self.written, history, self.judge.reader)
 
     def trims(self, history: History, commit: str) -> list[Trim]:
+        if not may_have_trims(self.documents, history, commit):  # quicker than asking the cache
+            return []
         if commit not in self._trims:
             trims = self._cached(f"trims {commit}", list[Trim], lambda: trims_of(self.documents, history, commit))
             place = self.documents.repo.place.key  # a repository's work trees and branches share the cache

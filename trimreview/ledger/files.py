@@ -2,16 +2,21 @@
 
 import json
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
 import msgspec
 
+from trimreview.cache import remembered
 from trimreview.errors import Unreadable
 from trimreview.git.history import Change
 from trimreview.git.repo import Repo
+from trimreview.git.trees import Files
 from trimreview.ledger.upgrade import FORMAT_VERSION, upgraded
 from trimreview.model.decision import Decision, FileEdit, is_decision
+
+_PAGE = 200  # decisions
 
 
 def as_json(decision: Decision) -> str:
@@ -24,6 +29,29 @@ def read_decision(repo: Repo, blob: str) -> Decision:
         return upgraded(json.loads(repo.read(blob)))  # msgspec's own JSON refuses a path that is not UTF-8
     except (ValueError, msgspec.ValidationError, RecursionError) as error:
         raise Unreadable(f"it is damaged ({error}). Bring back an earlier version from git, or delete it") from error
+
+
+def read_decisions(repo: Repo, files: Files) -> tuple[list[Decision], list[str]]:
+    """With a problem for each that cannot be read. Names begin with the time, so old pages stay as they were cached."""
+    decisions, problems, paths = list[Decision](), [], sorted(filter(is_decision, files))
+    for start in range(0, len(paths), _PAGE):
+        page = paths[start : start + _PAGE]
+        if len(page) == _PAGE:
+            with suppress(Unreadable):
+                decisions += _read_page(repo, tuple(files[path] for path in page))
+                continue
+        for path in page:
+            try:
+                decisions.append(read_decision(repo, files[path]))
+            except Unreadable as error:
+                problems.append(f"{path} cannot be read: {error}.")
+    return decisions, problems
+
+
+@lru_cache(maxsize=200)
+def _read_page(repo: Repo, blobs: tuple[str, ...]) -> list[Decision]:
+    key = f"decisions {blobs}"
+    return remembered(repo.common_dir, key, list[Decision], lambda: [read_decision(repo, blob) for blob in blobs])
 
 
 class EditedKeys(NamedTuple):

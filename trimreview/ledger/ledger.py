@@ -5,11 +5,10 @@ from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from trimreview.errors import Unreadable
 from trimreview.git.repo import Repo
 from trimreview.git.trees import Files
-from trimreview.ledger.files import read_decision
-from trimreview.model.decision import Action, Decision, SignedTrim, Start, Target, is_decision
+from trimreview.ledger.files import read_decisions
+from trimreview.model.decision import Action, Decision, SignedTrim, Start, Target
 from trimreview.model.facts import Applied, Bearing
 from trimreview.model.trim import GoneCommit, Trim
 
@@ -101,12 +100,6 @@ class Ledger:
 def read_ledger(
     repo: Repo, head: str | None, commits: Container[str], files_at: Callable[[str | None], Files]
 ) -> Ledger:
-    decisions, problems = [], []
-    for path, blob in files_at(head).items():
-        if is_decision(path):
-            try:
-                decisions.append(read_decision(repo, blob))
-            except Unreadable as error:
-                problems.append(f"{path} cannot be read: {error}.")
+    decisions, problems = read_decisions(repo, files_at(head))
     decisions.sort(key=lambda decision: (decision.sequence, decision.time, decision.name))
     return Ledger(tuple(decisions), tuple(problems), commits, files_at)

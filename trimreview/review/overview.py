@@ -14,7 +14,8 @@ FilesBySeat = dict[str, dict[Role, list[str]]]
 
 
 def searched_files(checkout: Checkout) -> FilesBySeat:
-    config, files = checkout.config, checkout.files
+    config = checkout.config
+    files = list(filter(config.listing, checkout.files))
     return {seat.name: {role: config.files_of(seat, role, files) for role in _ROLES} for seat in config.seats}
 
 

@@ -41,7 +41,7 @@ class Scanner:
     ) -> Iterator[Report]:
         """Judge newest first. Yields a partial report whenever one is `due`, and the whole one at the end."""
         history, opinions = checkout.history, self.opinions
-        holdings = Holdings(checkout)
+        holdings = Holdings(checkout, self._store.cache)
         unsafe = holdings.due_for_a_look()
         raised = RaisedFlags(checkout, self._store, scope, unsafe)
         if self._keeps_flags:

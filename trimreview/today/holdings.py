@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+from trimreview.cache import Cache
 from trimreview.checkout.checkout import Checkout
 from trimreview.config.model import Role
 from trimreview.git.repo import STORE
@@ -9,7 +10,7 @@ from trimreview.judging.index import Index
 from trimreview.judging.recovery import find_recovery
 from trimreview.judging.verdict import Evidence, Fate, Kind
 from trimreview.judging.words import terms
-from trimreview.model.decision import Action, Decision, Watch
+from trimreview.model.decision import Action, Decision, FileEdit, Watch
 from trimreview.model.facts import Recovered
 from trimreview.model.finding import Decided, Finding, HeldOutside, PartOf, Repeat, Shared, Status
 from trimreview.model.trim import Trim
@@ -50,8 +51,8 @@ def watch_for(finding: Finding) -> Watch | None:
 class Holdings:
     """A quick look at one file answers nearly every question. Only when it fails is the whole record read."""
 
-    def __init__(self, checkout: Checkout) -> None:
-        self._checkout = checkout
+    def __init__(self, checkout: Checkout, cache: Cache) -> None:
+        self._checkout, self._cache = checkout, cache
         self._keys: dict[str, frozenset[str]] = {}
 
     def due_for_a_look(self) -> set[tuple[str, str, str]]:
@@ -109,16 +110,25 @@ class Holdings:
         """The restores whose text is not all in today's files, nor in the commit that now holds their decision."""
         restores = (decision for decision in self._checkout.ledger.in_force if decision.action is Action.RESTORE)
         missing = {d.path: d for d in restores if not all(self._keys_of(e.path).issuperset(e.wrote) for e in d.edits)}
-        history, documents, written = self._checkout.history, self._checkout.documents, set[str]()
+        history, written = self._checkout.history, set[str]()
         for commit in history.ids:
             if len(written) == len(missing):
                 break
-            for decision in (missing[path] for path, old, _ in history.changes(commit) if path in missing and not old):
-                files = documents.files(commit)
-                versions = ((edit, documents.readable(edit.path, files.get(edit.path))) for edit in decision.edits)
-                if all(document and document.keys.issuperset(edit.wrote) for edit, document in versions):
-                    written.add(decision.path)
+            for path, old, _ in history.changes(commit):
+                if path in missing and not old and all(self._has_written(commit, e) for e in missing[path].edits):
+                    written.add(path)
         return {decision.name for path, decision in missing.items() if path not in written}
+
+    def _has_written(self, commit: str, edit: FileEdit) -> bool:
+        name = f"wrote {commit} {edit.path} {edit.wrote}"
+        if self._cache.get(name, bool):
+            return True
+        documents = self._checkout.documents
+        changed = {path: new for path, _, new in self._checkout.history.changes(commit)}
+        document = documents.readable(edit.path, changed.get(edit.path) or documents.files(commit).get(edit.path))
+        if has_written := bool(document and document.keys.issuperset(edit.wrote)):
+            self._cache.put(name, True)
+        return has_written
 
     @cached_property
     def _record(self) -> Index:

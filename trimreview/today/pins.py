@@ -60,12 +60,15 @@ class Pins:
 
     def standing(self, wording: Wording) -> tuple[Document, Item] | None:
         """Where a live file holds it today."""
-        checkout = self._checkout
-        paths = sorted(filter(checkout.config.is_live, checkout.files), key=lambda path: path != wording.path)
-        for document in filter(None, map(checkout.readable, paths)):
+        for document in sorted(self._live, key=lambda document: document.path != wording.path):
             if wording.key in document.keys:
                 return document, next(item for item in document.items if item.key == wording.key)
         return None
+
+    @cached_property
+    def _live(self) -> list[Document]:
+        checkout = self._checkout
+        return list(filter(None, map(checkout.readable, filter(checkout.config.is_live, checkout.files))))
 
     def among(self, findings: Sequence[Finding], files: Files | None) -> dict[int, Pinned]:
         """For the findings of one trim, by number. `files` are those that an uncommitted one leaves."""
@@ -136,8 +139,8 @@ class Pins:
         return step
 
     def _steps(self, decision: Decision, key: str, after: str) -> Iterator[Step]:
-        history = self._checkout.history
-        recent = [commit for commit in history.ids if history.times[commit] >= decision.seconds]
+        history, decided = self._checkout.history, decision.seconds
+        recent = [commit for commit in history.ids if history.times[commit] >= decided]
         for commit in reversed(history.ids[: history.age[after]] if after in history.age else recent):
             for trim in self._store.trims(history, commit):
                 if key not in trim.keys or not (

@@ -31,7 +31,7 @@ class Today:
     ) -> None:
         """`pending` are the files that uncommitted trims leave. `raised` is by commit, path and key."""
         self._checkout, self._store, self._opinion_on, self._pending = checkout, store, opinion_on, pending
-        self._raised, self.holdings = raised or {}, holdings or Holdings(checkout)
+        self._raised, self.holdings = raised or {}, holdings or Holdings(checkout, store.cache)
         self._pins, self._untracked = Pins(checkout, store), UntrackedFiles(checkout)
 
     def with_facts(self, judged: Sequence[Finding], due: Container[str] = ()) -> tuple[Finding, ...]:

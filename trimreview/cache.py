@@ -5,7 +5,8 @@ import sqlite3
 import threading
 import time
 import zlib
-from contextlib import suppress
+from collections.abc import Callable
+from contextlib import closing, suppress
 from functools import cache
 from pathlib import Path
 from typing import TypeVar
@@ -112,3 +113,11 @@ class Cache:
         for file in self._file.parent.glob("?" * 16 + ".sqlite"):
             if file.stat().st_mtime < time.time() - _KEEP_SECONDS:
                 file.unlink()
+
+
+def remembered(repository: Path, key: str, kind: type[_T], work_out: Callable[[], _T]) -> _T:
+    """For what follows from git's objects alone, whatever the config. No file is left open."""
+    with closing(Cache(str(repository))) as stored:
+        if (value := stored.get(key, kind)) is None:
+            stored.put(key, value := work_out())
+    return value
