@@ -57,7 +57,7 @@ def record_fields(combined: Combined, snapshot: Snapshot) -> Iterator[Field]:
     if not snapshot.session:
         return
     overview = snapshot.session.overview()
-    source, none = overview.config.source, f"None is asked. Press {shown('second_opinion')} to set up a second opinion."
+    source, none = overview.config.source, f"None is asked. Press {shown('second_opinion')} to set one up."
     yield Field.of("Config", source or "None, so these files were detected. `trimreview init` writes them down.")
     yield Field.of("Model", str(snapshot.report.opinions or none))
     for seat, roles in overview.described.items():

@@ -47,7 +47,7 @@ def _on_a_review(decide: Callable[..., "Outcome"]) -> Callable[..., None]:
     help="By default, tasks go to tasks and lessons to memory.",
 )
 @click.option("--in-place", is_flag=True, help="Put it back where it was.")
-@click.option("--owner", metavar="NAME", help="The task's owner. Default: the seat.")
+@click.option("--owner", metavar="NAME", help="The task's owner. Default: the one that it names, or the seat.")
 @click.option("--text", help="Write these words instead.")
 @click.option("--file", metavar="PATH", help="Any handoff, task list or memory of the record.")
 @click.option("--heading", metavar="TITLE", help="With --file: under this heading.")

@@ -37,7 +37,7 @@ def gaps_in_files(checkout: Checkout, untracked: Collection[str], folders: Colle
     if left_out := [path for path in likely if not _was_taken_out(checkout, path)]:
         yield (
             f"Not searched, but likely part of the record: {first_few(left_out)}. "
-            "List it in the config (as archive, if no agent loads it), or press + in the app."
+            "List it in the config (as archive, if no agent loads it), or use `add` in the app's palette."
         )
     for path in filter(config.is_live, files):
         if checkout.documents.text_if_readable(files[path]).startswith(_LFS_POINTER):

@@ -146,7 +146,9 @@ def as_text(
     if overview.decided_elsewhere:
         yield from (
             styled_line(),
-            styled_line(("Decided away from your screen", "bold"), (" (E in the app reopens them)", "dim")),
+            styled_line(
+                ("Decided away from your screen", "bold"), (" (`others` in the app's palette reopens them)", "dim")
+            ),
         )
     yield from (styled_line((f"  {decision}", "dim")) for decision in overview.decided_elsewhere[-_MOST_LISTED:])
     yield from (styled_line(("Warning: ", "yellow"), warning) for warning in report.warnings)

@@ -196,6 +196,6 @@ LOOK: Keys = (
     Key("record", "i", "Any problems, what is waiting on you, the files and their caps", place_in_view, record),
     Key("add", "", "Add a file that was left out of the record, or memory outside git", with_more_files, add),
     Key("audit", "a", "Audit the whole history", place_in_view, audit),
-    Key("second_opinion", "", "Set up a second opinion from your own model", no_model_yet, set_up_model),
+    Key("second_opinion", "", "Have your own model read the night", no_model_yet, set_up_model),
     Key("theme", "", "Switch between the light and dark themes", always, switch_theme),
 )
