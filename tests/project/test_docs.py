@@ -1,12 +1,18 @@
 """The docs stay true to the code. Run this file as a module to rewrite the tables of keys."""
 
+import json
 import re
+from dataclasses import fields, is_dataclass
 from pathlib import Path
 
 import pytest
 
 import trimreview
+from tests.support.commands import PROMISE, handoff
+from tests.support.places import begin, listed
+from trimreview import results
 from trimreview.cli.root import root
+from trimreview.model.finding import Status
 from trimreview.tui.commands import BY_NAME, ESSENTIAL
 from trimreview.tui.keys import spelling
 
@@ -61,6 +67,31 @@ def test_the_commands_page_has_every_command_option_and_variable():
     names = {*root.commands, *long_options(root), *re.findall(r'"(TRIMREVIEW_[A-Z]+)"', source)}
     assert {"scan", "--memory-of", "TRIMREVIEW_THEME"} <= names
     assert [name for name in names if not re.search(rf"[` ]{name}\b", page)] == []
+
+
+def field_names(value):
+    if isinstance(value, dict):
+        yield from value
+        value = [below for name, below in value.items() if name not in ("searched", "left_out")]  # seats and paths
+    if isinstance(value, list):
+        for below in value:
+            yield from field_names(below)
+
+
+def test_the_json_page_has_every_field_and_status(work):
+    begin(work, PROMISE).commit({"HANDOFF.md": handoff()})
+    operator = listed(work)
+    printed = [json.loads(operator.run(command, "--format", "json").out) for command in ("scan", "inbox", "audit")]
+    shapes = [shape for shape in vars(results).values() if is_dataclass(shape) and shape.__module__ == results.__name__]
+    names = {*field_names(printed), *(field.name for shape in shapes for field in fields(shape)), *Status}
+    assert {"all_clear", "unpushed", "section_histories", "word_score", "unread"} <= names
+    page = (ROOT / "docs" / "json.md").read_text(encoding="utf-8")
+    assert sorted(name for name in names if f"`{name}`" not in page) == []
+
+
+def test_the_manual_stays_short():
+    words = {page.name: len(page.read_text(encoding="utf-8").split()) for page in (README, *ROOT.glob("docs/*.md"))}
+    assert sum(words.values()) < 12_000, words
 
 
 def test_the_changelog_opens_with_this_version():
