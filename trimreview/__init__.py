@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from trimreview.api import Review, open_review
 
 __all__ = ["NeedsConsent", "Refused", "Review", "TrimreviewError", "open_review"]
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 logging.getLogger(__name__).addHandler(logging.NullHandler())
 
