@@ -1,5 +1,6 @@
 """Gather from the repository what judging needs to know of a trim."""
 
+import re
 from collections.abc import Collection, Sequence
 from functools import cache, lru_cache, partial
 
@@ -23,7 +24,9 @@ from trimreview.judging.vocabulary import Vocabulary
 from trimreview.judging.words import Terms, vocabulary
 from trimreview.model.trim import Trim
 from trimreview.record.document import Document, line_hashes
+from trimreview.record.pieces import Pieces
 
+_PARAGRAPH_END = re.compile(r"\n(?=\n)")
 _EARLIER_COMMITS = 30
 _MOST_PATHS = 300
 _MOST_LINES = 3_000_000  # of earlier versions, kept as hashes
@@ -39,6 +42,7 @@ class ContextBuilder:
         self._others: dict[str, str] = {}  # documents outside the record
         self._written = lru_cache(maxsize=1)(self._read_written)  # the trims of one commit share it
         self._lines = cached(LRUCache(_MOST_LINES, lambda lines: len(lines) + 10_000))(self._read_lines)
+        self._paragraphs = Pieces(_PARAGRAPH_END, line_hashes)
         self._vocabulary = lru_cache(maxsize=_MOST_OUTSIDE_FILES)(self._read_vocabulary)
         self._vocabulary_of_file = lru_cache(maxsize=16)(lambda _: Vocabulary())
         self._first_files: Files = {}
@@ -47,6 +51,7 @@ class ContextBuilder:
         self.index, self._files, self._first_files, self._others = Index(), {}, {}, {}
         for remembered in (self._written, self._lines, self._vocabulary, self._vocabulary_of_file):
             remembered.cache_clear()
+        self._paragraphs.forget()
 
     def move_to(self, files: Files, changing: Collection[str] = ()) -> None:
         """The first move takes the record from the cache, apart from the files that are `changing`."""
@@ -120,7 +125,7 @@ class ContextBuilder:
         return FilePast(history, trim, self._lines)
 
     def _read_lines(self, blob: str) -> frozenset[int]:
-        return line_hashes(self.documents.text_if_readable(blob))
+        return frozenset[int]().union(*self._paragraphs.of(self.documents.text_if_readable(blob)))
 
     def _read_written(self, changes: tuple[Change, ...]) -> tuple[list[Entry], Index]:
         added, fresh = added_entries(self.documents, changes), Index()

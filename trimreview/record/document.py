@@ -47,7 +47,7 @@ class Document:
     def lines(self) -> list[str]:
         return self.text.removesuffix("\n").split("\n") if self.text else []
 
-    @property
+    @cached_property
     def line_count(self) -> int:
         return self.text.count("\n") + (bool(self.text) and not self.text.endswith("\n"))
 
@@ -65,10 +65,10 @@ class Document:
     def _missing(self) -> dict[object, list[Item]]:
         return {}
 
-    @property
+    @cached_property
     def _name(self) -> object:
         """It stands for this version, without keeping it in memory."""
-        return self.path, len(self.text), hash(self.text)
+        return object()
 
     @cached_property
     def _sources(self) -> list[str]:

@@ -13,6 +13,7 @@ from trimreview.formats.markdown.fences import FENCE, without_stray_fences
 from trimreview.formats.markdown.unmarked import DANGLING, is_unmarked_list
 from trimreview.record.document import Blocks
 from trimreview.record.items import Block, Item, Shape, content_key
+from trimreview.record.pieces import Pieces
 
 QUOTE = re.compile(r"(?:[ \t]{0,3}>[ \t]?)+")
 BULLET = re.compile(
@@ -52,7 +53,17 @@ class _Context(NamedTuple):
 _versions: list[dict[tuple[str, _Context], tuple[Block, _Context, int]]] = [{}, {}]
 
 
+def _with_its_parts(stretch: str) -> tuple[str, list[str]]:
+    """A long list or table is cut up too, or every version would be read whole, and kept whole."""
+    is_long = len(stretch) > _LONG_BLOCK and not ("```" in stretch or "~~~" in stretch)
+    return stretch, _ITEM_START.split(stretch) if is_long else [stretch]
+
+
+_stretches = Pieces(_BLOCK_END, _with_its_parts)
+
+
 def forget_blocks() -> None:
+    _stretches.forget()
     _versions[:] = {}, {}
 
 
@@ -63,10 +74,8 @@ def parse_prose(text: str) -> Blocks:
     if front := _FRONT_MATTER.match(text):
         blocks.append((0, _parse_fields(front[0])))
         line, text = front[0].count("\n"), text[front.end() :]
-    for stretch in _BLOCK_END.split(text):
-        # A long list or table is cut up too, or every version would be read whole, and kept whole.
-        is_long = len(stretch) > _LONG_BLOCK and not (context.fence or "```" in stretch or "~~~" in stretch)
-        sources = _ITEM_START.split(stretch) if is_long else [stretch]
+    for stretch, parts in _stretches.of(text):
+        sources = [stretch] if context.fence else parts
         for source in sources:
             if not (parsed := known.get(key := (source, context))):
                 parsed = known[key] = earlier.get(key) or _parse_block(source, context)

@@ -24,13 +24,15 @@ def commented_lines(text: str) -> set[int]:
     lines: set[int] = set()
     if "<!--" not in text:
         return lines
-    line, counted = 1, 0
+    line, counted, last = 1, 0, text.rfind("<!--")
     for found in _CODE_OR_COMMENT.finditer(text):
         if found["comment"]:
             line, counted = line + text.count("\n", counted, found.start()), found.start()
             has_words_before = bool(text[text.rfind("\n", 0, counted) + 1 : counted].strip(_LINE_MARKS))
             has_words_after = bool(text[found.end() : found.end() + 80].partition("\n")[0].strip())
             lines.update(range(line + has_words_before, line + found[0].count("\n") + 1 - has_words_after))
+        if found.end() > last:
+            break
     return lines
 
 
