@@ -30,16 +30,16 @@ def altered_verdict(match: Match, context: TrimContext) -> Verdict | None:
     successors = [entry for entry in match.newest if _may_succeed(entry, match)]
     if not successors:
         return None
-    for part in match.parts[:_MOST_SENTENCES]:
-        old = part.sentence
+    for at, old in enumerate(match.sentences[:_MOST_SENTENCES]):
         near = [(entry, new) for entry in successors for new in _near(old, entry.item.body, match.reader)]
         wordings = [new.text for _, new in near]
-        if not near or old.text in wordings or not may_matter(part, wordings, match):
+        if not near or old.text in wordings or not may_matter(old, wordings, match):
             continue
         versions = [(entry, new) for entry, new in near if is_alike(old.text, new.text)]
         if not versions:
             continue
         entry, new = min(versions, key=lambda version: len(what_changed(old.text, version[1].text)))
+        part = match.parts[at]
         alteration = _alteration(part, new, match, context)
         if alteration and not context.goes_back_to(item, entry.item):
             why, score = alteration
@@ -73,7 +73,7 @@ def _alteration(part: Part, new: Sentence, match: Match, context: TrimContext) -
     if told:
         is_turned = any(difference.aspect is Aspect.NEGATION or difference.group == "firm" for difference in told)
         return " ".join(map(str, told[:3])), _TURNED_SCORE if is_turned else VALUE_SCORE
-    if states_a_rule(old, part, match) and (swap := _swap(old, new.text)):
+    if states_a_rule(old, part.sentence, match) and (swap := _swap(old, new.text)):
         return swap, _TURNED_SCORE
     return None
 
@@ -110,11 +110,11 @@ def _holds(entry: Entry, old: Sentence, reader: Reader) -> bool:
 
 
 def _may_succeed(entry: Entry, match: Match) -> bool:
-    is_another_task = own_ticket(entry.item) != own_ticket(match.item)
-    if not entry.live or entry.item.ticked or is_another_task:
+    if not entry.live or entry.item.ticked:
         return False
     is_in_its_section = entry.item.headings[-1:] == match.item.headings[-1:]
-    return is_in_its_section or 2 * len(entry.terms & match.terms) > len(entry.terms)
+    is_close = is_in_its_section or 2 * len(entry.terms & match.terms) > len(entry.terms)
+    return is_close and own_ticket(entry.item) == own_ticket(match.item)
 
 
 def _near(old: Sentence, text: str, reader: Reader) -> list[Sentence]:

@@ -2,35 +2,48 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache, lru_cache
 
 from trimreview.judging.changes import Difference
-from trimreview.judging.classify import LABEL
-from trimreview.judging.cues import Cue, Sentence
-from trimreview.judging.details import Aspect, Detail, clause_around, details, may_negate, phrases, plain
+from trimreview.judging.classify import LABEL, kind_of
+from trimreview.judging.cues import Cue, Phrases, Sentence
+from trimreview.judging.details import WORDS, Aspect, Detail, clause_around, details, phrases, plain
 from trimreview.judging.likeness import gist
 from trimreview.judging.matching import Match, Part
 from trimreview.judging.verdict import Kind
-from trimreview.judging.words import terms
+from trimreview.judging.words import listed, terms, tokens
 from trimreview.record.items import fold
 
 _LONGEST_TITLE = 4  # terms: a longer heading may only mention rules
+_RULE, _BINDS, _LIMIT, _DEADLINE, _NEGATION = (1 << bit for bit in range(5))
 _PROGRESS = re.compile(r"\d ?(?:/|of|von|sur|de|из) ?\d")
 _SLASHED_DATE = re.compile(r"\d/\d\d?/\d\d")
 
 
-def may_matter(part: Part, wordings: Sequence[str], match: Match) -> bool:
+def may_matter(sentence: Sentence, wordings: Sequence[str], match: Match) -> bool:
     """Whether a sentence or its later wordings have any of the words that `matters` asks for. Few do."""
-    old, later = plain(part.sentence.text), " ".join(map(plain, wordings))
-    lists = [("binding", "promise"), ("strength", "firm"), ("strength", "doubt")]
-    if part.kind in (Kind.OBLIGATION, Kind.GOAL) or match.setting.kind is Kind.OBLIGATION:
-        lists += [("binding", "limit"), ("binding", "deadline")]
-    elif match.setting.kind:
-        lists += [("binding", "limit")]
-    if states_a_rule(old, part, match) or any(phrases(*name).search(old) for name in lists):
+    old, later = tokens(sentence.text), tokens(" ".join(wordings))
+    signs, later_signs = _signs().find(old), _signs().find(later)
+    if signs & (_RULE | _BINDS) or later_signs & _RULE or _stands_as_a_rule(sentence, match):
         return True
-    if match.setting.kind is Kind.LESSON and may_negate(f"{old} {later}"):
+    is_negated = (signs | later_signs) & _NEGATION or any(word.endswith("n't") for word in (*old, *later))
+    if match.setting.kind is Kind.LESSON and is_negated:
         return True
-    return bool(phrases("binding", "rule").search(later))
+    is_a_task = _is_a_task(sentence, match)
+    return bool((signs & _LIMIT and (is_a_task or match.setting.kind)) or (signs & _DEADLINE and is_a_task))
+
+
+@cache
+def _signs() -> Phrases:
+    binding, strength = WORDS["binding"], WORDS["strength"]
+    lists = {
+        _RULE: binding["rule"],
+        _BINDS: ",".join([binding["promise"], strength["firm"], strength["doubt"]]),
+        _LIMIT: binding["limit"],
+        _DEADLINE: binding["deadline"],
+        _NEGATION: WORDS["negation"],
+    }
+    return Phrases({sign: listed(entries) for sign, entries in lists.items()})
 
 
 def matters(difference: Difference, part: Part, later: Sentence, match: Match) -> bool:
@@ -43,32 +56,43 @@ def matters(difference: Difference, part: Part, later: Sentence, match: Match) -
     is_now_done = later.cues & ~part.sentence.cues & Cue.DONE
     if is_now_done or any(map(phrases("binding", "passing").search, clauses)):
         return False
-    is_a_rule = states_a_rule(clauses[0], part, match)
+    is_a_rule = states_a_rule(clauses[0], part.sentence, match)
     is_promised = bool(phrases("binding", "promise").search(old))
     if difference.aspect is Aspect.NEGATION:
         binds = is_a_rule or is_promised or match.setting.kind is Kind.LESSON
         return binds and bool(gist(clauses[0])) and _is_turned_round(old, new)
     if difference.aspect is Aspect.STRENGTH:
-        return _is_looser(difference, old, new, is_a_rule=states_a_rule(old, part, match))
+        return _is_looser(difference, old, new, is_a_rule=states_a_rule(old, part.sentence, match))
     if not (difference.old and difference.new) or not _is_another_value(difference.old, difference.new, old):
         return False
     if difference.aspect is Aspect.NAME:
         return (is_a_rule or is_promised) and gist(old, with_names=False) == gist(new, with_names=False)
-    is_a_task = part.kind in (Kind.OBLIGATION, Kind.GOAL) or match.setting.kind is Kind.OBLIGATION
+    is_a_task = _is_a_task(part.sentence, match)
     is_limited = phrases("binding", "limit").search(clauses[0]) and (is_a_task or match.setting.kind)
     return is_a_rule or is_promised or bool(is_limited) or (is_a_task and _is_a_deadline(difference.old, clauses[0]))
 
 
-def states_a_rule(clause: str, part: Part, match: Match) -> bool:
+def _is_a_task(sentence: Sentence, match: Match) -> bool:
+    return match.setting.kind is Kind.OBLIGATION or kind_of(sentence, match.setting) in (Kind.OBLIGATION, Kind.GOAL)
+
+
+def states_a_rule(clause: str, sentence: Sentence, match: Match) -> bool:
+    return bool(phrases("binding", "rule").search(clause)) or _stands_as_a_rule(sentence, match)
+
+
+def _stands_as_a_rule(sentence: Sentence, match: Match) -> bool:
     """Among lessons and findings there are many counts and measurements, so there only an order or an aim is one."""
-    if phrases("binding", "rule").search(clause):
-        return True
-    cues, setting = part.sentence.cues, match.setting
+    cues, setting = sentence.cues, match.setting
     label = LABEL.match(match.item.body)
     titles = [*match.item.headings[-1:], label[0] if label else ""]
-    if any(len(terms(title)) <= _LONGEST_TITLE and phrases("binding", "titles").search(title) for title in titles):
+    if any(map(_names_rules, titles)):
         return not cues & (Cue.PAST | Cue.DONE)
     return setting.kind in (Kind.LESSON, Kind.GOAL) and bool(cues & (Cue.IMPERATIVE | Cue.GOAL))
+
+
+@lru_cache(maxsize=2_000)
+def _names_rules(title: str) -> bool:
+    return len(terms(title)) <= _LONGEST_TITLE and bool(phrases("binding", "titles").search(title))
 
 
 def _is_looser(difference: Difference, old: str, new: str, *, is_a_rule: bool) -> bool:

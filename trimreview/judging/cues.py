@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from trimreview.judging.words import IS_CJK, LISTS, STOP_WORDS, Terms, listed, terms_of_token, tokens, vocabulary
+from trimreview.judging.words import IS_CJK, LISTS, STOP_WORDS, Terms, listed, terms, terms_of_token, tokens
 from trimreview.record.items import fold
 from trimreview.record.restored import without_mark
 
@@ -64,14 +64,13 @@ class Reading(NamedTuple):
     cues: int
 
 
-class _Phrases:
-    """Finds cue phrases among a sentence's tokens."""
+class Phrases:
+    """Finds phrases among a sentence's tokens. Each group of them has a bit."""
 
-    def __init__(self, groups: Mapping[str, Iterable[str]]) -> None:
+    def __init__(self, groups: Mapping[int, Iterable[str]]) -> None:
         self._by_first: dict[str, list[tuple[str, int]]] = defaultdict(list)
         self._unspaced: list[tuple[str, int]] = []
-        for group, phrases in groups.items():
-            cue = getattr(Cue, group.upper())
+        for cue, phrases in groups.items():
             for phrase in phrases:
                 if IS_CJK.search(phrase):
                     self._unspaced.append((fold(phrase), cue))
@@ -95,14 +94,16 @@ class Reader:
     """Reads with the built-in cue words and a config's own."""
 
     def __init__(self, extra: Mapping[str, Iterable[str]]) -> None:
-        def phrases(table: str) -> _Phrases:
-            return _Phrases({g: [*listed(entries), *extra.get(g, ())] for g, entries in LISTS[table].items()})
+        def phrases(table: str) -> Phrases:
+            groups = {name: [*listed(entries), *extra.get(name, ())] for name, entries in LISTS[table].items()}
+            return Phrases({getattr(Cue, name.upper()): entries for name, entries in groups.items()})
 
         self._in_sentence, self._in_heading = phrases("sentence"), phrases("heading")
         self.read = lru_cache(maxsize=20_000)(self._read)
+        self.sentence = lru_cache(maxsize=2_000)(self._sentence)  # an item's versions share most of theirs
         self.heading = lru_cache(maxsize=5_000)(self._heading)
 
-    def sentence(self, text: str) -> Sentence:
+    def _sentence(self, text: str) -> Sentence:
         prose = tokens(_CODE.sub(" code ", text) if "`" in text else text)  # `pending = 0` promises nothing
         words = ["0" if word[0].isdigit() else word for word in prose]
         cues = self._in_sentence.find(words) | _mood(text, words)
@@ -110,7 +111,7 @@ class Reader:
             cues |= _mood(text[preface.end() :], words[len(tokens(preface[0])) :]) & Cue.IMPERATIVE
         if cues & Cue.NEGATION or words[:1] in (["nothing"], ["none"]):
             cues = _denied(" ".join(words), cues)
-        return Sentence(text, vocabulary(text), cues, len(words), words.count("0"))
+        return Sentence(text, terms(text), cues, len(words), words.count("0"))
 
     def is_promise(self, text: str) -> bool:
         return bool(self.read(text).cues & Cue.PROMISE)

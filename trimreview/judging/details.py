@@ -88,16 +88,6 @@ def phrases(table: str, name: str) -> re.Pattern[str]:
     return re.compile(rf"(?:{_any_of(listed(WORDS[table][name]))})(?!-\w)", re.IGNORECASE)  # not "always-on"
 
 
-def may_negate(text: str) -> bool:
-    """Quicker than finding a plain text's details."""
-    return bool(_negations().search(text))
-
-
-@cache
-def _negations() -> re.Pattern[str]:
-    return re.compile(f"n't|{_any_of(listed(WORDS['negation']))}", re.IGNORECASE)
-
-
 @cache
 def _scanner() -> re.Pattern[str]:
     neutral = listed(WORDS["neutral"])

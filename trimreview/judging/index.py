@@ -160,7 +160,11 @@ class Index:
 
     def candidates(self, wanted: Terms, most: int) -> list[Entry]:
         """The entries that share the most of these terms, counting the rarer terms only."""
-        ranked = sorted([(count, term) for term, count in self.counts(wanted).items() if count])
+        return self.candidates_by(self.counts(wanted), most)
+
+    def candidates_by(self, holders: Mapping[str, int], most: int) -> list[Entry]:
+        """For a caller that already has the terms' `counts`."""
+        ranked = sorted([(count, term) for term, count in holders.items() if count])
         if ranked and ranked[0][0] > _COMMON:
             return self._under(ranked[0][1])
         chosen: list[set[Entry] | frozenset[Entry]] = []

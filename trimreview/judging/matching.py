@@ -39,7 +39,7 @@ class Match:
         self, item: Item, reading: Reading, setting: Setting, record: Index, fresh: Index, reader: Reader
     ) -> None:
         self.item, self.reading, self.setting, self.reader = item, reading, setting, reader
-        self.terms = reading.terms
+        self.terms, self.sentences = reading.terms, [sentence for sentence in reading.sentences if sentence.terms]
         self.look_alike: Entry | None = None
         self._record, self._fresh = record, fresh
         self._long: dict[Entry, LongPassage] = {}
@@ -77,7 +77,7 @@ class Match:
 
     @cached_property
     def nearest(self) -> list[Entry]:
-        found = self.ranked([*self.newest, *self._record.candidates(self.terms, 8)], self.terms)
+        found = self.ranked([*self.newest, *self._record.candidates_by(self._counts, 8)], self.terms)
         found = list({entry.wording: entry for entry in reversed(found)}.values())[::-1] if self.newest else found
         while found and self._is_about_something_else(found[0]):
             self.look_alike = self.look_alike or found[0]
@@ -96,13 +96,12 @@ class Match:
 
     @cached_property
     def parts(self) -> list[Part]:
-        sentences = [sentence for sentence in self.reading.sentences if sentence.terms]
-        searches = _MOST_SEARCHES if len(sentences) > 1 else 0
+        searches = _MOST_SEARCHES if len(self.sentences) > 1 else 0
         # An item that was split up stands in several new passages, each made of its words.
         made_of_it = [entry for entry in self.newest if len(entry.terms & self.terms) >= 0.6 * len(entry.terms)]
         pieces = [entry for entry in made_of_it if not self._is_about_something_else(entry)]
         parts = []
-        for sentence in sentences:
+        for sentence in self.sentences:
             kind, wanted = kind_of(sentence, self.setting), sentence.terms
             found = (self.nearest if wanted is self.terms else self.ranked(self.nearest, wanted))[:1]
             if searches and not (found and self.share(self._held(found[0], sentence), wanted) >= COPY):

@@ -27,14 +27,16 @@ class Observed:
     def __init__(self, match: Match, context: TrimContext) -> None:
         self.match, self.context = match, context
         self.survivor = find_survivor(match, context)
-        self.worst = max(match.parts, key=lambda part: (self._risk(part), part.kind is not Kind.STATE))
+        self._stakes = [(self._stake(part), part) for part in match.parts]
+        risks = ((stake * (1 - part.covered), part) for stake, part in self._stakes)
+        self._risk, self.worst = max(risks, key=lambda each: (each[0], each[1].kind is not Kind.STATE))
 
     def signals(self, *, is_elsewhere: bool) -> dict[str, float]:
         """Each runs from 0 to 1. `is_elsewhere` is slow to find out, so the caller says whether it is known."""
         match, context, survivor = self.match, self.context, self.survivor
         item, parts = match.item, match.parts
         telling = [part for part in parts if len(part.sentence.terms) > 2] or parts
-        mattering = [part for part in parts if self._stake(part)]
+        mattering = [part for stake, part in self._stakes if stake]
         in_the_file = context.after_terms.among(match.terms)
         stands_alone = 0 if context.changed_paths or self.closure else 1 / (1 + len(context.added) / 10)
 
@@ -46,7 +48,7 @@ class Observed:
             return sum(part.sentence.cues & (cue | Cue.OBLIGATION) == cue for part in parts) / len(parts)
 
         return {
-            "at_stake": self._risk(self.worst),
+            "at_stake": self._risk,
             "promised": gone(Cue.PROMISE),
             "deferred": gone(Cue.DEFERRED),
             "ordered": gone(Cue.IMPERATIVE),
@@ -134,15 +136,12 @@ class Observed:
     def is_plain_loss(self) -> bool:
         """A promise to somebody, or a whole item that went in an edit which did nothing else."""
         may_be_done = self.context.changed_paths and self.worst.kind is not Kind.GOAL
-        is_bare_cut = not (may_be_done or self.context.added) and self._risk(self.worst) > GIST
+        is_bare_cut = not (may_be_done or self.context.added) and self._risk > GIST
         return is_bare_cut or bool(self.worst.sentence.cues & Cue.PROMISE and not self.is_weakened)
 
     @property
     def is_elsewhere(self) -> bool:
         return bool(self.trail and self.trail.found)
-
-    def _risk(self, part: Part) -> float:
-        return self._stake(part) * (1 - part.covered)
 
     def _stake(self, part: Part) -> float:
         """How sure it is that a sentence matters."""

@@ -54,7 +54,7 @@ class Today:
         if decisions or pinned or opinion or is_due or was_flagged:
             finding = replace(finding, facts=Facts((), pinned, opinion, is_due=is_due, was_flagged=was_flagged))
             finding = _knowing(finding, decisions=tuple(self._lapsing(finding, applied) for applied in decisions))
-        if finding.trim.is_committed and (copy := only_copy(finding)) and not self.holdings.has_copy(copy):
+        if (copy := only_copy(finding)) and trim.is_committed and not self.holdings.has_copy(copy):
             return _knowing(finding, gone_copy=copy)
         return finding
 
