@@ -6,6 +6,7 @@ With no repository it uses the demo. It works in scratch clones. Several reposit
 """
 
 import fcntl
+import math
 import os
 import pty
 import re
@@ -125,7 +126,9 @@ def measure(place: Listed, cache: str) -> None:
         with tempfile.TemporaryDirectory() as empty:
             cold.append(launch(command, empty))
     print(f"{place.path.name}\n  peer's first frame  {summary(peers, 's')}")
-    print(f"  first flag, cold    {summary(cold, 's')}\n  first flag, warm    {summary(warm, 's')}")
+    for name, times in (("cold", cold), ("warm", warm)):
+        ratio = min(filter(None, times), default=math.nan) / min(filter(None, peers))
+        print(f"  first card, {name}    {summary(times, 's')}; at best {ratio:.1f} times the peer")
     with tempfile.TemporaryDirectory() as empty, Terminal([*command, "--all"], empty) as terminal:
         terminal.seconds_until(FLAG)
         for action, keys in KEYS.items():  # a long history is still being scanned

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import ClassVar, TypeVar
+from typing import TYPE_CHECKING, ClassVar, TypeVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -10,8 +10,7 @@ from textual.message import Message
 from textual.screen import Screen
 from textual.widget import AwaitMount
 
-from trimreview.deciding.decide import Outcome
-from trimreview.deciding.restore import Question
+from trimreview.deciding.commands import Question
 from trimreview.errors import TrimreviewError
 from trimreview.screens.dialogs import Consent, Option
 from trimreview.screens.flag_list import FlagFilter
@@ -23,6 +22,10 @@ from trimreview.tui.workers import Workers
 from trimreview.widgets import styles
 from trimreview.widgets.review_layout import ReviewLayout
 from trimreview.wording import visible
+
+if TYPE_CHECKING:
+    from trimreview.deciding.decide import Outcome
+
 
 _T = TypeVar("_T")
 
@@ -93,7 +96,7 @@ class ReviewScreen(Screen[None]):
 
     # What the controller reports
 
-    def announce(self, outcome: Outcome) -> None:
+    def announce(self, outcome: "Outcome") -> None:
         self.report_done(f"{outcome.commit[:7]} {outcome.summary}")
         if outcome.warning:
             self.warn(f"{outcome.summary}. {outcome.warning}.")

@@ -5,7 +5,7 @@ import sqlite3
 import threading
 import time
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from functools import cache
 from pathlib import Path
@@ -24,8 +24,16 @@ _T = TypeVar("_T")
 
 def code_version(package: Path = Path(trimreview.__file__).parent) -> str:
     """Changes whenever any of the package's code or data does."""
-    files = sorted(file for pattern in ("*.py", "*.toml") for file in package.rglob(pattern))
-    return repr([trimreview.__version__, *((file.name, file.stat().st_mtime_ns) for file in files)])
+    return repr([trimreview.__version__, *sorted(_times_of_change(package))])
+
+
+def _times_of_change(folder: Path | str) -> Iterator[tuple[str, int]]:
+    """`Path.rglob` would take five times as long, at every start."""
+    for entry in list(os.scandir(folder)):
+        if entry.name.endswith((".py", ".toml")):
+            yield entry.name, entry.stat().st_mtime_ns
+        elif entry.is_dir(follow_symlinks=False) and entry.name != "__pycache__":
+            yield from _times_of_change(entry.path)
 
 
 _running_version = cache(code_version)

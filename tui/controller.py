@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from msgspec import structs
 
@@ -16,13 +16,12 @@ from trimreview.deciding.commands import (
     LeaveUnread,
     Pin,
     PinLive,
+    Question,
     Restore,
     SignOff,
     Stale,
     Undo,
 )
-from trimreview.deciding.decide import Outcome
-from trimreview.deciding.restore import Question
 from trimreview.errors import Interrupted, TrimreviewError
 from trimreview.model.decision import Decision
 from trimreview.model.finding import Decided, Finding
@@ -33,12 +32,16 @@ from trimreview.tui.state import ViewState
 from trimreview.tui.workers import Workers
 from trimreview.wording import count, one_line
 
+if TYPE_CHECKING:
+    from trimreview.deciding.decide import Outcome
+
+
 Flags = tuple[Finding, ...]
 _SECONDS_TO_ANSWER = 1.0
 
 
 class Listener(Protocol):
-    def announce(self, outcome: Outcome) -> None: ...
+    def announce(self, outcome: "Outcome") -> None: ...
     def warn(self, reason: str) -> None: ...
     def refuse(self, reason: str) -> None: ...
     def ask(self, question: Question) -> None: ...
@@ -96,7 +99,7 @@ class Controller:
             self._commit(_Decided(place.place.key, (), press), command, seen=place.decided_elsewhere)
 
     def reopen(self, decisions: Mapping[Decision, str]) -> None:
-        def undo_each(own: Sequence[Decision], session: Session) -> Outcome:
+        def undo_each(own: Sequence[Decision], session: Session) -> "Outcome":
             outcomes = [session.decide(Undo(decision)) for decision in reversed(own)]
             warning = "; ".join(outcome.warning for outcome in outcomes if outcome.warning)
             return outcomes[-1]._replace(summary=f"Reopen {count(len(own), 'decision')}", warning=warning)
@@ -122,12 +125,12 @@ class Controller:
             self._undo(self._state.place or self._state.snapshot.last_decided_in, None)
 
     def _undo(self, place: str, made: _Decided | None) -> None:
-        def work(session: Session) -> Outcome:
+        def work(session: Session) -> "Outcome":
             if made and not made.name:  # or it would undo the decision before that one
                 raise Interrupted
             return session.decide(Undo())
 
-        def undone(outcome: Outcome) -> None:
+        def undone(outcome: "Outcome") -> None:
             if not made or made.name != outcome.decision.name or not made.findings:
                 self._state.forget(job)
                 targets = {(place, target.commit, target.path, target.key) for target in outcome.decision.items}
@@ -156,13 +159,13 @@ class Controller:
         then: Callable[[_Decided], None] | None = None,
         seen: Sequence[Decision] = (),
     ) -> None:
-        def commit(session: Session) -> Outcome:
+        def commit(session: Session) -> "Outcome":
             outcome = session.decide(command)
             made.name = outcome.decision.name
             session.mark_seen([*seen, outcome.decision])
             return outcome
 
-        def committed(outcome: Outcome) -> None:
+        def committed(outcome: "Outcome") -> None:
             if then and made in self._made:
                 then(made)
             self._listener.announce(outcome)

@@ -3,24 +3,26 @@
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from textual.widget import Widget
 
 from trimreview.deciding.commands import UNCOMMITTED, Choice
-from trimreview.deciding.restoration import Restoration
 from trimreview.errors import TrimreviewError, as_failure
 from trimreview.git.history import Commit
 from trimreview.model.finding import DECIDED, Finding
 from trimreview.session import Session
 from trimreview.tui.worker import SECONDS_TO_DRAW
 
+if TYPE_CHECKING:
+    from trimreview.deciding.restoration import Restoration
+
 
 class Preview(NamedTuple):
     """What takes a moment to look up."""
 
     origin: Commit | None
-    plan: Restoration | None
+    plan: "Restoration | None"
     refusal: str = ""  # why there is no plan
 
 
@@ -53,7 +55,8 @@ class Previewer:
             self.found = self.found if subject[:2] == self._subject[:2] else None
             self._subject = subject
             if finding and session:
-                self._host.set_timer(SECONDS_TO_DRAW, partial(self._start, session, finding, subject))
+                start = partial(self._start, session, finding, subject)
+                self._host.call_after_refresh(self._host.set_timer, SECONDS_TO_DRAW, start)
 
     def _start(self, session: Session, finding: Finding, subject: tuple[object, ...]) -> None:
         def look_up() -> None:

@@ -2,14 +2,18 @@
 
 from collections.abc import Iterator
 from itertools import groupby
+from typing import TYPE_CHECKING
 
 from rapidfuzz.distance import Levenshtein
 
-from trimreview.deciding.restoration import Restoration
 from trimreview.tui.previewer import Preview
 from trimreview.widgets import styles
 from trimreview.widgets.field_list import Field
 from trimreview.wording import one_line
+
+if TYPE_CHECKING:
+    from trimreview.deciding.restoration import Restoration
+
 
 _MOST_LINES = 200
 _SHORT = 40  # characters
@@ -27,7 +31,7 @@ def plan_fields(preview: Preview | None, key: str = "r", *, in_full: bool = Fals
     return [Field.of(label, plan.action, cost, asks), *list(_diff(plan, in_full=in_full))[:_MOST_LINES]]
 
 
-def _diff(plan: Restoration, *, in_full: bool) -> Iterator[Field]:
+def _diff(plan: "Restoration", *, in_full: bool) -> Iterator[Field]:
     """Each change between the nearest lines that stay. Blank lines are left out, since room is short."""
     old, new = ([line for line in document.lines if line.strip()] for document in (plan.before, plan.after))
     for is_equal, run in groupby(Levenshtein.opcodes(old, new), lambda edit: edit.tag == "equal"):

@@ -1,5 +1,6 @@
 """The bare command, which opens the review, and what all the others share."""
 
+import gc
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -124,11 +125,13 @@ def open_app(invocation: Invocation, places: "Sequence[Place]" = (), *, fetching
     from trimreview.tui.workers import Workers
 
     scope, ask = invocation.scope(None, False, None), load_ask(invocation.ask)
+    gc.freeze()  # modules are never garbage, and a search among them would delay the first card
     sys.setswitchinterval(0.001)  # or a scan would make the screen wait at each of its reads and writes
     here = Place(invocation.folder, config=invocation.config)
     with finish_before_exit(), Workers(places, scope, ask) if places else Workers.around(here, scope, ask) as workers:
         from trimreview.tui.run import run_app  # the first place is already being scanned
 
+        gc.freeze()
         status = run_app(workers, has_chosen_a_model=has_chosen(invocation.ask), fetching=fetching)
     for failure, times in (failures := Counter(workers.unseen_failures())).items():
         say(f"trimreview: {count(times, 'decision')} not made. {failure}", err=True)

@@ -6,7 +6,7 @@ from typing import ClassVar, Literal
 from msgspec import Struct
 
 from trimreview.config.model import Role
-from trimreview.errors import Refused
+from trimreview.errors import NeedsConsent, Refused
 from trimreview.model.decision import Action, Decision
 from trimreview.model.finding import Finding
 from trimreview.model.report import Report
@@ -42,6 +42,12 @@ class Restore(OnFindings, frozen=True):
     over_cap: bool = False
     evict: tuple[tuple[str, Item], ...] = ()  # old state, by file, to archive to make room
     action = Action.RESTORE
+
+
+class Question(NeedsConsent):
+    def __init__(self, text: str, answers: dict[str, Restore]) -> None:
+        super().__init__(text)
+        self.answers = answers
 
 
 class Stale(OnFindings, frozen=True):

@@ -13,9 +13,8 @@ from trimreview.checkout.checkout import Checkout
 from trimreview.deciding.hunks import describe_edit
 from trimreview.errors import Refused
 from trimreview.formats import read_document
-from trimreview.git.repo import OUR_SUBJECT, STORE
-from trimreview.git.write.commit import Edit, commit_planned, identity, recover, repair_index
-from trimreview.git.write.old_merge_driver import remove_old_merge_driver
+from trimreview.git.repo import OUR_SUBJECT
+from trimreview.git.write.commit import Edit, commit_planned, identity
 from trimreview.judging.words import terms
 from trimreview.ledger.files import as_json
 from trimreview.ledger.ledger import Ledger, read_ledger
@@ -32,12 +31,6 @@ class Outcome(NamedTuple):
     decision: Decision
     warning: str = ""  # what the operator must know beyond the summary
     cap_use: str = ""  # of the file that a restore wrote to
-
-
-def recover_interrupted_write(checkout: Checkout) -> list[str]:
-    """Finish or roll back a write that was killed, and repair a decision that an agent's index has lost."""
-    remove_old_merge_driver(checkout.repo)
-    return [*recover(checkout.repo), *repair_index(checkout.repo, STORE)]
 
 
 def commit_decision(

@@ -10,11 +10,11 @@ from trimreview.checkout.checkout import Checkout
 from trimreview.config.caps import broken_cap
 from trimreview.config.model import LIVE_ROLES, Role
 from trimreview.deciding.archiving import archive_edit, archive_of, oldest_first, removal
-from trimreview.deciding.commands import Restore
+from trimreview.deciding.commands import Question, Restore
 from trimreview.deciding.decide import Outcome, commit_decision, name_findings
 from trimreview.deciding.restoration import Restoration
 from trimreview.deciding.restoring import brings_its_file_back, plan_restore
-from trimreview.errors import NeedsConsent, Refused
+from trimreview.errors import Refused
 from trimreview.formats import read_document
 from trimreview.git.write.commit import Edit
 from trimreview.git.write.edits import one_per_file
@@ -31,12 +31,6 @@ from trimreview.review.uncommitted import staged, work_tree_files
 from trimreview.wording import count, one_line
 
 _MOST_EVICTIONS = 6  # offered at once
-
-
-class Question(NeedsConsent):
-    def __init__(self, text: str, answers: dict[str, Restore]) -> None:
-        super().__init__(text)
-        self.answers = answers
 
 
 def restore(checkout: Checkout, command: Restore) -> Outcome:

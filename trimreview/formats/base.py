@@ -5,7 +5,6 @@ from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple, NoReturn, Protocol
 
 from trimreview.errors import Refused
-from trimreview.formats.merging import merged, reverted
 from trimreview.formats.task import Task
 from trimreview.judging.cues import Reader
 from trimreview.judging.verdict import Change, Kind
@@ -25,6 +24,8 @@ class Deleted(NamedTuple):
 
     def merged(self, old: str, new: str, reader: Reader) -> str:
         """What a mend makes of one of its texts."""
+        from trimreview.formats.merging import merged, reverted
+
         if self.change is Change.TICKED and self.item.ticked is None:
             return old  # the words themselves claim that it is done
         if self.change is Change.TICKED and old in new:

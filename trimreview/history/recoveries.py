@@ -9,7 +9,6 @@ from trimreview.git.repo import OUR_SUBJECT
 from trimreview.judging.cues import Reader
 from trimreview.judging.entry import Entry
 from trimreview.judging.index import Index
-from trimreview.judging.recovery import find_recovery
 from trimreview.model.decision import is_decision
 from trimreview.model.facts import Recovered
 from trimreview.model.finding import Finding
@@ -43,6 +42,8 @@ class LaterWriting:
 
     def recoveries(self, commit: str, flags: Sequence[Finding]) -> list[Recovered | None]:
         """For each flag of this commit."""
+        from trimreview.judging.recovery import find_recovery
+
         history = self._history
         for later in history.ids[self._age : history.age[commit]]:
             if is_agents_work(history, later):

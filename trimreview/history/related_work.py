@@ -3,17 +3,20 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from trimreview.errors import Unreadable
 from trimreview.git.history import Change, Commit, History
 from trimreview.git.repo import STORE
 from trimreview.history.documents import Documents
 from trimreview.history.file_past import FilePast
-from trimreview.judging.matching import Match
 from trimreview.judging.verdict import RelatedCommit
 from trimreview.judging.words import Terms, terms
 from trimreview.record.secrets import mask_secrets
+
+if TYPE_CHECKING:
+    from trimreview.judging.matching import Match
+
 
 _IDENTIFIER = re.compile(r"(?a)\b(?:[A-Za-z]\w*_\w+|[A-Za-z][a-z0-9]+[A-Z]\w+|\w{4,}(?=\(\)))|(?<=`)--\w[\w-]{3,}")
 _LEAST_SHARE = 0.25  # of the item's weight
@@ -39,7 +42,7 @@ class RelatedWork:
         self._content.cache_clear()
         self._work.cache_clear()
 
-    def commits(self, match: Match, past: FilePast) -> tuple[RelatedCommit, ...]:
+    def commits(self, match: "Match", past: FilePast) -> tuple[RelatedCommit, ...]:
         """The best first. The trim's own commit counts only if it did more than edit the record."""
         history, trim = past.history, past.trim
         own = [self._work(history, trim.commit.id)] if trim.is_committed else []
@@ -49,7 +52,7 @@ class RelatedWork:
         found = (self._related(match, work, names if at < _MOST_READ else []) for at, work in enumerate(since))
         return tuple(sorted(filter(None, found), key=lambda related: -related.match)[:_MOST_SHOWN])
 
-    def _related(self, match: Match, work: _Work, names: list[str]) -> RelatedCommit | None:
+    def _related(self, match: "Match", work: _Work, names: list[str]) -> RelatedCommit | None:
         added = tuple(self._added(names, work.changes[:_MOST_READ]))
         if not added and match.share(work.terms) < _LEAST_SHARE:
             return None

@@ -2,7 +2,8 @@
 
 import dataclasses
 from collections.abc import Callable, Sequence
-from typing import TypeVar
+from functools import cached_property
+from typing import TYPE_CHECKING, TypeVar
 
 from msgspec.structs import replace
 
@@ -16,17 +17,19 @@ from trimreview.history.documents import Documents
 from trimreview.history.recoveries import LaterWriting
 from trimreview.history.related_work import RelatedWork
 from trimreview.history.trims import deleted_items, may_have_trims, trims_of
-from trimreview.history.wholes import went_with
 from trimreview.history.written import added_entries
+from trimreview.judging.cues import reader_for
 from trimreview.judging.entry import Entry
-from trimreview.judging.judge import Judge
-from trimreview.judging.sections import judge_items
 from trimreview.judging.verdict import Verdict
 from trimreview.judging.words import terms
 from trimreview.model.facts import Recovered
 from trimreview.model.finding import Finding
 from trimreview.model.trim import Trim, TrimRef
 from trimreview.record.items import Item
+
+if TYPE_CHECKING:
+    from trimreview.judging.judge import Judge
+
 
 _T = TypeVar("_T")
 
@@ -36,7 +39,7 @@ class VerdictStore:
 
     def __init__(self, documents: Documents, history: History) -> None:
         config = documents.config
-        self.documents, self.judge = documents, Judge(config.judging)
+        self.documents, self._reader = documents, reader_for(config.judging.cues)
         roots = [commit for commit, parents in history.parents.items() if not parents]  # deepening moves them
         seats = [dataclasses.replace(seat, restore_to={}) for seat in config.seats]  # which changes no verdict
         self.cache = Cache(repr((str(documents.repo.common_dir), roots, seats, config.judging, config.former)))
@@ -46,7 +49,14 @@ class VerdictStore:
         self._trims: dict[str, list[Trim]] = {}
         self._findings: dict[TrimRef, tuple[Finding, ...]] = {}
         self._recovered: dict[str, list[Recovered | None]] = {}
-        self._later = LaterWriting(self.written, history, self.judge.reader)
+        self._later = LaterWriting(self.written, history, self._reader)
+
+    @cached_property
+    def judge(self) -> "Judge":
+        """It is slow to import, and a run that finds every verdict in the cache never needs it."""
+        from trimreview.judging.judge import Judge
+
+        return Judge(self.documents.config.judging)
 
     def rest(self, history: History) -> None:
         """Keep the verdicts, and free all that it took to reach them."""
@@ -54,11 +64,11 @@ class VerdictStore:
         if self.contexts.index.size:  # all places share these, so a mere look at one leaves them alone
             forget_parsed_text()
             terms.cache_clear()
-            self.judge.reader.read.cache_clear()
+            self._reader.read.cache_clear()
         self.documents.forget()
         self.contexts.forget()
         self._work.forget()
-        self._later = LaterWriting(self.written, history, self.judge.reader)
+        self._later = LaterWriting(self.written, history, self._reader)
 
     def trims(self, history: History, commit: str) -> list[Trim]:
         if not may_have_trims(self.documents, history, commit):  # quicker than asking the cache
@@ -97,6 +107,9 @@ class VerdictStore:
         return self._cached(f"verdicts {_name(trim)}", list[tuple[Item, Verdict]], judge)
 
     def _judge(self, history: History, trim: Trim, files: Files) -> list[tuple[Item, Verdict]]:
+        from trimreview.history.wholes import went_with
+        from trimreview.judging.sections import judge_items
+
         context = self.contexts.build(history, trim, self.documents.files(trim.parent), files)
         judged = judge_items(self.judge, deleted_items(self.documents, trim), context)
         past = self.contexts.past(history, trim)
@@ -105,7 +118,7 @@ class VerdictStore:
 
         def in_context(item: Item, verdict: Verdict) -> Verdict:
             commits = self._work.commits(self.judge.match(item, context), past)
-            is_promise = self.judge.reader.is_promise(item.text)
+            is_promise = self._reader.is_promise(item.text)
             return replace(verdict, commits=commits, went_with=wholes.get(item, ""), is_promise=is_promise)
 
         return [(item, in_context(item, v) if v.flagged else v) for item, v in judged]
@@ -114,7 +127,7 @@ class VerdictStore:
         """For flags of one trim. Ask newest first: that is the cheap way."""
         trim = flags[0].trim
         if not self._later.can_reach(history, trim.commit.id):
-            self._later = LaterWriting(self.written, history, self.judge.reader)
+            self._later = LaterWriting(self.written, history, self._reader)
         asked = [(flag.number, flag.assessment.fate, flag.assessment.vanished) for flag in flags]
         key = f"recoveries {_name(trim)} {self._later.latest_work} {asked}"
         if key not in self._recovered:

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from trimreview.judging.words import IS_CJK, LISTS, STOP_WORDS, Terms, listed, terms, terms_of_token, tokens
@@ -94,14 +94,22 @@ class Reader:
     """Reads with the built-in cue words and a config's own."""
 
     def __init__(self, extra: Mapping[str, Iterable[str]]) -> None:
-        def phrases(table: str) -> Phrases:
-            groups = {name: [*listed(entries), *extra.get(name, ())] for name, entries in LISTS[table].items()}
-            return Phrases({getattr(Cue, name.upper()): entries for name, entries in groups.items()})
-
-        self._in_sentence, self._in_heading = phrases("sentence"), phrases("heading")
+        self._extra = extra
         self.read = lru_cache(maxsize=20_000)(self._read)
         self.sentence = lru_cache(maxsize=2_000)(self._sentence)  # an item's versions share most of theirs
         self.heading = lru_cache(maxsize=5_000)(self._heading)
+
+    @cached_property
+    def _in_sentence(self) -> Phrases:
+        return self._phrases("sentence")
+
+    @cached_property
+    def _in_heading(self) -> Phrases:
+        return self._phrases("heading")
+
+    def _phrases(self, table: str) -> Phrases:
+        groups = {name: [*listed(entries), *self._extra.get(name, ())] for name, entries in LISTS[table].items()}
+        return Phrases({getattr(Cue, name.upper()): entries for name, entries in groups.items()})
 
     def _sentence(self, text: str) -> Sentence:
         prose = tokens(_CODE.sub(" code ", text) if "`" in text else text)  # `pending = 0` promises nothing

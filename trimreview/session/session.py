@@ -200,13 +200,13 @@ class Session:
 
     def obstacle(self) -> str | None:
         """Why no decision can be committed now."""
-        from trimreview.git.write.commit import obstacle
+        from trimreview.git.write.checks import obstacle
 
         return obstacle(self._checkout.repo)
 
     def recover(self) -> list[str]:
         """Finish or roll back a write that was killed. What was done, or could not be, joins `repairs`."""
-        from trimreview.deciding.decide import recover_interrupted_write
+        from trimreview.deciding.interrupted import recover_interrupted_write
 
         try:
             notes = recover_interrupted_write(self._checkout)

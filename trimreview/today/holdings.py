@@ -7,7 +7,6 @@ from trimreview.checkout.checkout import Checkout
 from trimreview.config.model import Role
 from trimreview.git.repo import STORE
 from trimreview.judging.index import Index
-from trimreview.judging.recovery import find_recovery
 from trimreview.judging.verdict import Evidence, Fate, Kind
 from trimreview.judging.words import terms
 from trimreview.model.decision import Action, Decision, FileEdit, Watch
@@ -76,6 +75,8 @@ class Holdings:
 
     def recovery_of_gone(self, flag: Finding) -> Recovered | None:
         """With no commits to follow, today's record must have the item, and not just what its trim had left."""
+        from trimreview.judging.recovery import find_recovery
+
         checkout, trim, verdict = self._checkout, flag.trim, flag.assessment
         if not (found := find_recovery(flag.item, verdict, self._record, checkout.reader)):
             return None
@@ -86,6 +87,8 @@ class Holdings:
         return None
 
     def _holds(self, finding: Finding) -> bool:
+        from trimreview.judging.recovery import find_recovery
+
         return bool(find_recovery(finding.item, finding.assessment, self._record, self._checkout.reader))
 
     def has_copy(self, copy: Evidence) -> bool:

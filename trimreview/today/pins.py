@@ -1,31 +1,25 @@
-"""Follow pinned and restored items through their rewordings. Any loss of one, or change to it, is a flag."""
+"""Follow pinned and restored items through their rewordings."""
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice
-from typing import NamedTuple
-
-from msgspec.structs import replace
+from typing import TYPE_CHECKING, NamedTuple
 
 from trimreview.checkout.checkout import Checkout
 from trimreview.checkout.lookups import decided_item
 from trimreview.git.trees import Files
 from trimreview.history.verdict_store import VerdictStore
-from trimreview.judging.closure import is_closed, stands_closed
-from trimreview.judging.entry import Entry
-from trimreview.judging.rewording import change_of_sense
-from trimreview.judging.verdict import Change, Evidence, Fate, Kind, Verdict
-from trimreview.judging.weakening import vanished_runs
-from trimreview.judging.words import Terms, terms
+from trimreview.judging.verdict import Fate
+from trimreview.judging.words import terms
 from trimreview.model.decision import Action, Decision, Wording
-from trimreview.model.facts import Pinned, Recovered
+from trimreview.model.facts import Pinned
 from trimreview.model.finding import Finding
 from trimreview.model.trim import Trim
 from trimreview.record.document import Document
-from trimreview.record.items import Item, own_ticket
-from trimreview.record.restored import is_ours, without_mark
+from trimreview.record.items import Item
 
-_EDITED = 0.6  # the share of their words that two versions of one item have in common
+if TYPE_CHECKING:
+    from trimreview.today.pin_judge import PinJudge
 
 
 class Step(NamedTuple):
@@ -47,6 +41,12 @@ class Pin(NamedTuple):
 class Pins:
     def __init__(self, checkout: Checkout, store: VerdictStore) -> None:
         self._checkout, self._store = checkout, store
+
+    @cached_property
+    def judge(self) -> "PinJudge":
+        from trimreview.today.pin_judge import PinJudge
+
+        return PinJudge(self._checkout)
 
     @cached_property
     def pins(self) -> list[Pin]:
@@ -80,14 +80,14 @@ class Pins:
 
     def _pinned(self, finding: Finding, key: str, files: Files | None) -> Pinned | None:
         """A pin raises a flag that words did not, and takes theirs away once the record shows the item as closed."""
-        pins, verdict = self._by_key[key], self._strict_verdict(finding, files)
+        pins, verdict = self._by_key[key], self.judge.verdict(finding, files)
         if verdict.flagged:
             pin = next((pin for pin in reversed(pins) if self._holds_for(pin, finding.trim)), None)
             return Pinned(pin.decision, verdict) if pin else None
         is_after = self._checkout.ledger.came_after(finding.trim, pins[0].decision)
         return (
             Pinned(pins[0].decision, verdict)
-            if finding.verdict.flagged and is_after and self._was_closed(finding, files)
+            if finding.verdict.flagged and is_after and self.judge.was_closed(finding, files)
             else None
         )
 
@@ -148,7 +148,7 @@ class Pins:
                 ):
                     continue
                 finding = self._finding_with(key, self._store.as_committed(history, trim))
-                verdict = finding and self._strict_verdict(finding, None)
+                verdict = finding and self.judge.verdict(finding, None)
                 if finding and verdict and verdict.fate in (Fate.KEPT, Fate.WEAKENED) and verdict.evidence:
                     yield Step(
                         commit, verdict.fate, finding.item.body, verdict.evidence[0].path, verdict.evidence[0].key
@@ -160,81 +160,6 @@ class Pins:
         """Its own, or that of the section which went with it."""
         if own := next((finding for finding in findings if finding.item.key == key), None):
             return own
-        lines = [item.start for item in self._before(findings[0]).items if item.key == key]
+        trim = findings[0].trim
+        lines = [item.start for item in self._checkout.documents.document(trim.path, trim.old).items if item.key == key]
         return next((f for f in findings for line in lines if f.item.start <= line <= f.item.end), None)
-
-    def _before(self, finding: Finding) -> Document:
-        return self._checkout.documents.document(finding.trim.path, finding.trim.old)
-
-    def _successor(self, finding: Finding, files: Files | None) -> tuple[str, Item] | None:
-        """What the trim wrote in its place. The judge's evidence may be an older copy, or another task."""
-        trim, documents, own = finding.trim, self._checkout.documents, _terms(finding.item)
-
-        def likeness(candidate: tuple[str, Item]) -> tuple[bool, float]:
-            theirs = _terms(candidate[1])
-            is_same = not change_of_sense(finding.item.body, candidate[1].body)
-            return is_same, len(own & theirs) / max(len(own), 1) - len(theirs - own) / 1000
-
-        new = documents.document(trim.new_path, trim.new).missing_from(self._before(finding))
-        written = [(trim.new_path, item) for item in new if own & _terms(item) or not own]
-        edited = [each for each in written if len(own & _terms(each[1])) >= _EDITED * len(own | _terms(each[1]))]
-        return max(edited or [*self._evidence(finding, files)[1], *written], key=likeness, default=None)
-
-    def _evidence(self, finding: Finding, files: Files | None) -> tuple[Document, list[tuple[str, Item]]]:
-        """The judge's first passage, and its file."""
-        if not finding.verdict.evidence:
-            return Document.empty(""), []
-        documents, (path, _, _, _, key) = self._checkout.documents, finding.verdict.evidence[0]
-        files = documents.files(finding.trim.commit.id) if files is None else files
-        document = documents.readable(path, files.get(path)) or Document.empty(path)
-        return document, [(path, item) for item in document.items if item.key == key]
-
-    def _strict_verdict(self, finding: Finding, files: Files | None) -> Verdict:
-        """Only a live copy that says the same, or a close that is written in the record, accounts for a pinned item."""
-        verdict, item = finding.verdict, finding.item
-        if is_ours(item.body) or self._was_closed(finding, files):
-            return replace(verdict, fate=Fate.DONE, flagged=False, why="The record shows it as closed.")
-        flag = replace(verdict, score=1.0, flagged=True, notice=False, is_plain=True)
-        if verdict.flagged:
-            return flag
-        flag = replace(flag, kind=Kind.OBLIGATION if verdict.kind is Kind.STATE else verdict.kind, fate=Fate.LOST)
-        successor = self._successor(finding, files)
-        role = successor and self._checkout.config.role(successor[0])
-        if verdict.fate is Fate.BURIED or not (successor and role and role.live):
-            return replace(flag, why="It is pinned, and no file that agents load holds it.")
-        path, later = successor
-        evidence, own, theirs = (Evidence(path, later.start, role, later.text, later.key),), _terms(item), _terms(later)
-        if not (change := change_of_sense(item.body, later.body)):
-            return replace(verdict, fate=Fate.KEPT, evidence=evidence)
-        if 2 * len(own & theirs) < len(own):
-            return replace(flag, evidence=evidence, why="It is pinned, and the record has little of it left.")
-        flag = replace(flag, fate=Fate.WEAKENED, evidence=evidence, why=f"It is pinned. {change}")
-        if theirs < own and (runs := vanished_runs(without_mark(item.body), theirs)):
-            return replace(flag, vanished=tuple(run.text for run in runs))
-        return replace(flag, vanished=(without_mark(item.body),), change=Change.CHANGED)
-
-    def is_back(self, flag: Finding, recovery: Recovered) -> bool:
-        """Words that would do for another item do not for a pinned one."""
-        checkout = self._checkout
-        versions = (files.get(recovery.path) for files in (checkout.documents.files(recovery.commit), checkout.files))
-        documents = (checkout.documents.readable(recovery.path, blob) for blob in versions if blob)
-        own = _terms(flag.item)
-        alike = (item for document in filter(None, documents) for item in document.items if own <= _terms(item))
-        return recovery.closed or any(not change_of_sense(flag.item.body, item.body) for item in alike)
-
-    def _was_closed(self, finding: Finding, files: Files | None) -> bool:
-        checkout, verdict = self._checkout, finding.verdict
-        if stands_closed(self._before(finding), finding.item, checkout.reader):
-            return True
-        if verdict.flagged:
-            return False
-        document, passages = self._evidence(finding, files)
-        for path, item in passages:
-            says_so = verdict.fate is Fate.DONE and is_closed(Entry(path, None, item), checkout.reader)
-            if says_so or stands_closed(document, item, checkout.reader):
-                return True
-        return False
-
-
-def _terms(item: Item) -> Terms:
-    return terms(without_mark(item.body)).difference([own_ticket(item)])

@@ -82,7 +82,7 @@ class Today:
         flag = _knowing(flag, is_promise=is_promise)
         if recovery and self._was_read(recovery, flag):
             recovery = None
-        if recovery and flag.facts.pinned and not self._pins.is_back(flag, recovery):
+        if recovery and flag.facts.pinned and not self._pins.judge.is_back(flag, recovery):
             recovery = None
         if recovery and self.holdings.recovery_lasted(flag, recovery):
             return _knowing(flag, recovery=recovery)

@@ -13,7 +13,6 @@ from trimreview.formats import is_prose_file, read_document
 from trimreview.git.trees import pointers_in, read_work_file, untracked_paths
 from trimreview.history.documents import Documents
 from trimreview.judging.index import Index
-from trimreview.judging.recovery import find_recovery
 from trimreview.model.finding import Finding
 from trimreview.record.document import Document
 from trimreview.record.items import fold
@@ -35,9 +34,11 @@ class UntrackedFiles:
 
     def holding(self, flag: Finding) -> str | None:
         """The path of a file that holds the item."""
-        recovery = self._index.documents and find_recovery(
-            flag.item, flag.assessment, self._index, self._checkout.reader
-        )
+        if not self._index.documents:
+            return None
+        from trimreview.judging.recovery import find_recovery
+
+        recovery = find_recovery(flag.item, flag.assessment, self._index, self._checkout.reader)
         return recovery.entry.path if recovery else None
 
 

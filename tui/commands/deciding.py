@@ -16,8 +16,6 @@ from trimreview.deciding.commands import (
     Stale,
     require_committed,
 )
-from trimreview.deciding.signoff import signable
-from trimreview.deciding.whole import decided_with
 from trimreview.errors import NothingToSignOff, Refused
 from trimreview.model.finding import DECIDED, Finding
 from trimreview.model.report import Report
@@ -26,7 +24,6 @@ from trimreview.screens import menus
 from trimreview.screens.flag_list import Verbs
 from trimreview.screens.menus import Flags
 from trimreview.screens.review import ReviewScreen
-from trimreview.screens.signoff import SignOff
 from trimreview.tui.commands.key import Key, Keys, always
 from trimreview.tui.keys import shown
 from trimreview.tui.previewer import preview
@@ -119,6 +116,8 @@ def restore_whole(review: ReviewScreen, finding: Finding) -> AwaitMount:
 
 
 def _restore_as_chosen(review: ReviewScreen, finding: Finding, choice: Choice) -> None:
+    from trimreview.deciding.whole import decided_with
+
     others = (flag for flag in review.state.report.open_flags if flag.trim.ref == finding.trim.ref)
     findings = decided_with(finding, others, choice) if choice.whole else (finding,)
     review.controller.decide(Restore(findings, choice), in_doubt=bool(choice.whole))
@@ -177,6 +176,8 @@ def to_sign(review: ReviewScreen) -> tuple[Ready, list[str]]:
 
 
 def _signable(review: ReviewScreen, place: Snapshot, report: Report) -> Report:
+    from trimreview.deciding.signoff import signable
+
     if not place.is_ready_for(review.places.scope_in_view):
         raise Refused("The trims are still being judged. Sign off when that has finished.")
     report = signable(report)
@@ -186,6 +187,8 @@ def _signable(review: ReviewScreen, place: Snapshot, report: Report) -> Report:
 
 
 def sum_up(review: ReviewScreen, places: tuple[Ready, list[str]]) -> AwaitMount:
+    from trimreview.screens.signoff import SignOff
+
     (ready, left_out), state = places, review.state
     others = {decision: key for decision, key in state.snapshot.decided_elsewhere.items() if state.place in (None, key)}
     dialog = SignOff(ready, left_out, state.filter_name, list(others), state.report.waiting)

@@ -17,7 +17,6 @@ from trimreview.screens import menus
 from trimreview.screens.evidence import Details, EvidenceViewer
 from trimreview.screens.pages import Page, record_fields
 from trimreview.screens.review import ReviewScreen
-from trimreview.screens.search import Search
 from trimreview.tui import theme
 from trimreview.tui.commands.key import Key, Keys, always, place_in_view
 from trimreview.tui.keys import shown
@@ -73,6 +72,8 @@ def _in_its_file(review: ReviewScreen, finding: Finding) -> AwaitMount:
 
 
 def search(review: ReviewScreen, _: None) -> AwaitMount:
+    from trimreview.screens.search import Search
+
     def chosen(hit: PinLive | Finding) -> None:
         if isinstance(hit, Finding):
             review.state.go_to(hit)

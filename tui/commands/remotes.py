@@ -5,7 +5,6 @@ from functools import partial
 
 from textual.widget import AwaitMount
 
-from trimreview.deciding.keep_both import keep_both
 from trimreview.errors import GitError, Refused, TrimreviewError
 from trimreview.git import remotes
 from trimreview.git.remotes import Tracking
@@ -55,6 +54,8 @@ def fetch_all(review: ReviewScreen, _: None = None) -> None:
 
 
 def pull(review: ReviewScreen, places: Tracked) -> None:
+    from trimreview.deciding.keep_both import keep_both
+
     def work(seen: Tracking, session: Session) -> str:
         remotes.pull(session.repo, seen, keep_both)
         return "Pulled"
