@@ -21,6 +21,7 @@ _STATES_A_FACT = re.compile(r"\b(?:is|are|was|were|has|have)\b|\d", re.IGNORECAS
 _BAN = re.compile(r"\W*(?:never|always|do not|don.t|avoid)\b", re.IGNORECASE)
 _ORDER = re.compile(rf"^(?:[^:]{{1,30}}:)?{_BAN.pattern}|\b(?:must|should not|only ever|not allowed)\b", re.IGNORECASE)
 _BY_CUE = ((Cue.GOAL, Kind.GOAL), (Cue.OBLIGATION, Kind.OBLIGATION), (Cue.LESSON, Kind.LESSON))
+_BY_WEIGHT = tuple(Kind)
 _BY_ROLE = {Role.TASKS: Kind.OBLIGATION, Role.MEMORY: Kind.LESSON}
 _SORTING = Cue.GOAL | Cue.OBLIGATION | Cue.LESSON | Cue.DONE | Cue.PAST | Cue.STATE
 
@@ -84,7 +85,7 @@ def is_standing_rule(reading: Reading, setting: Setting) -> bool:
 
 
 def weightiest(kinds: Collection[Kind]) -> Kind:
-    return next((kind for kind in Kind if kind in kinds), Kind.STATE)
+    return next((kind for kind in _BY_WEIGHT if kind in kinds), Kind.STATE)
 
 
 def kind_of(sentence: Sentence, setting: Setting) -> Kind:

@@ -163,8 +163,9 @@ def _claims(message: str, reader: Reader) -> Iterator[str]:
 
 def _is_ticked_in_short(entry: Entry, match: Match) -> bool:
     """A task may lose words as it is ticked, but not a second half."""
-    is_one_thing = len(match.parts) == 1 and {"and", "then", "plus"}.isdisjoint(tokens(match.item.body))
-    return bool(entry.item.ticked) and len(entry.terms) > 1 and entry.terms <= match.terms and is_one_thing
+    if not (entry.item.ticked and len(entry.terms) > 1 and entry.terms <= match.terms):
+        return False
+    return len(match.parts) == 1 and {"and", "then", "plus"}.isdisjoint(tokens(match.item.body))
 
 
 def _has_its_verb_in_the_past(claim: str, match: Match) -> bool:
@@ -176,7 +177,8 @@ def _has_its_verb_in_the_past(claim: str, match: Match) -> bool:
 
 def answers(match: Match, claim: str) -> bool:
     said = terms(claim)
-    if match.share(said, match.subject) < (_SAYS_SO_UNSPACED if IS_CJK.search(claim) else _SAYS_SO):
+    share = match.share(said, match.subject)
+    if share < _SAYS_SO_UNSPACED or (share < _SAYS_SO and not IS_CJK.search(claim)):
         return False
     owed = [part.sentence.terms for part in match.parts if part.sentence.cues & Cue.OBLIGATION]
     if any(match.share(said, wanted) < 0.4 for wanted in owed) or unchecked(match, claim):

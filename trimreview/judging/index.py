@@ -167,21 +167,26 @@ class Index:
         ranked = sorted([(count, term) for term, count in holders.items() if count])
         if ranked and ranked[0][0] > _COMMON:
             return self._under(ranked[0][1])
-        chosen: list[set[Entry] | frozenset[Entry]] = []
+        found: set[Entry] = set()
+        found_again: list[Entry] = []  # most are found once, and are never counted
         budget = _POSTINGS_BUDGET
         for count, term in ranked:
-            if count > budget and chosen:
+            if count > budget and found:
                 break
-            chosen.append(self.holding(term))
+            holding = self.holding(term)
+            found_again += found.intersection(holding)
+            found |= holding
             budget -= count
-        counts = Counter(chain.from_iterable(chosen))
-        if len(counts) <= most:
-            return list(counts)
+        if len(found) <= most:
+            return list(found)
+        if not found_again:
+            return _first(found, most)
+        counts = Counter(found_again)
+        if len(counts) < most:  # one shared term says little, unless it is the rarest
+            return [*counts, *_first(self.holding(ranked[0][1]).difference(counts), 2)]
         cutoff = sorted(counts.values())[-most]
         above = [entry for entry, count in counts.items() if count > cutoff]
-        if cutoff == 1 and above:  # one shared term says little, unless it is the rarest
-            return above + _first(chosen[0].difference(above), 2)
-        return above + _first([e for e, count in counts.items() if count == cutoff], most - len(above))
+        return above + _first([entry for entry, count in counts.items() if count == cutoff], most - len(above))
 
     def _under(self, label: str) -> list[Entry]:
         """The first few entries under a label, remembered because thousands may share one."""

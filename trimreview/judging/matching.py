@@ -62,7 +62,11 @@ class Match:
     @cached_property
     def kind(self) -> Kind:
         """The weightiest kind among its sentences."""
-        return weightiest({kind_of(sentence, self.setting) for sentence in self.reading.sentences})
+        return weightiest(self._kinds.values())
+
+    @cached_property
+    def _kinds(self) -> dict[Sentence, Kind]:
+        return {sentence: kind_of(sentence, self.setting) for sentence in self.reading.sentences}
 
     @cached_property
     def subject(self) -> Terms:
@@ -102,7 +106,7 @@ class Match:
         pieces = [entry for entry in made_of_it if not self._is_about_something_else(entry)]
         parts = []
         for sentence in self.sentences:
-            kind, wanted = kind_of(sentence, self.setting), sentence.terms
+            kind, wanted = self._kinds[sentence], sentence.terms
             found = (self.nearest if wanted is self.terms else self.ranked(self.nearest, wanted))[:1]
             if searches and not (found and self.share(self._held(found[0], sentence), wanted) >= COPY):
                 searches -= 1

@@ -26,8 +26,10 @@ class Pointer(NamedTuple):
 
 def file_pointers(item: Item, path: str, documents: Collection[str]) -> list[Pointer]:
     """The text files that an item of `path` sends the reader to."""
+    if not _ENDING.search(item.body):
+        return []
     names = [unquote(link) for link in _LINK.findall(item.body) if _NAMED.search(link)]
-    if _ENDING.search(item.body) and (refers := _REFERS.search(item.body)):
+    if refers := _REFERS.search(item.body):
         names += _NAMED.findall(_LINK.sub("]", item.body[refers.start() :]))
     return [Pointer(name, _resolve(name, path, documents)) for name in dict.fromkeys(names)]
 

@@ -39,10 +39,12 @@ class Observed:
         mattering = [part for stake, part in self._stakes if stake]
         in_the_file = context.after_terms.among(match.terms)
         stands_alone = 0 if context.changed_paths or self.closure else 1 / (1 + len(context.added) / 10)
+        is_accounted_for = is_elsewhere or self.closure or self.ticket_holders
 
         def gone(cue: int) -> float:
-            shares = (1 - part.covered for part in mattering if part.sentence.cues & cue)
-            return 0 if is_elsewhere or self.closure or self.ticket_holders else max(shares, default=0)
+            if is_accounted_for or not match.reading.cues & cue:
+                return 0
+            return max((1 - part.covered for part in mattering if part.sentence.cues & cue), default=0)
 
         def share_with(cue: int) -> float:
             return sum(part.sentence.cues & (cue | Cue.OBLIGATION) == cue for part in parts) / len(parts)

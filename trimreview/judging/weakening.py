@@ -172,15 +172,21 @@ def _clipped(match: Match, survivor: str) -> Weakening | None:
 def _changed_sense(survivor: Survivor, context: TrimContext) -> Weakening | None:
     """One word or value that makes a surviving sentence say something else."""
     match, entry = survivor.match, survivor.entry
-    if match.kind is not Kind.STATE and survivor.new and (word := reversal(match.item.body, entry.item.body)):
+    if match.kind is Kind.STATE:
+        return None
+    if survivor.new and (word := reversal(match.item.body, entry.item.body)):
         return Weakening(f'the meaning that "{word}" gave it', match.kind, is_exact=True)
     said = " ".join([entry.item.body, context.message, *context.changed_paths])
     is_replaced = set(_VALUE.findall(entry.item.body)).difference(_VALUE.findall(match.item.body))
     for sentence, kind, *_ in match.parts:
         if kind is Kind.STATE or match.share(entry.terms, terms(_VALUE.sub(" ", sentence.text))) < GIST:
             continue
-        forbids = sentence.cues & ~_later_cues(survivor) & Cue.NEGATION and not sentence.cues & Cue.OBLIGATION
-        if forbids and _negated(sentence.text, match.reader) <= entry.terms:
+        forbids = sentence.cues & Cue.NEGATION and not sentence.cues & Cue.OBLIGATION
+        if (
+            forbids
+            and not _later_cues(survivor) & Cue.NEGATION
+            and _negated(sentence.text, match.reader) <= entry.terms
+        ):
             return Weakening("the word that said no", kind, is_exact=True)
         gone = [
             value for value in _VALUE.findall(sentence.text) if not re.search(rf"{re.escape(value)}(?![\w=])", said)
@@ -198,16 +204,19 @@ def _negated(text: str, reader: Reader) -> Terms:
 
 
 def _cut(survivor: Survivor, context: TrimContext) -> Weakening | None:
-    match, later = survivor.match, _later_cues(survivor)
+    match = survivor.match
+    is_passing = survivor.gained or match.reading.cues & (Cue.STATE | Cue.PAST | Cue.DONE)
+    if match.kind is Kind.STATE and is_passing and not match.reader.read(match.item.body).cues & Cue.BLOCKER:
+        return None
     for run in survivor.runs:
         kind, words = _kind_around(match, run.text), match.reader.sentence(_without_a_bare_joint(run.text))
-        if kind is Kind.STATE and not survivor.gained and not match.reading.cues & (Cue.STATE | Cue.PAST | Cue.DONE):
+        if kind is Kind.STATE and not is_passing:
             # With no cue to go by, the cut itself tells: nobody trims a condition from passing state.
             kind = Kind.OBLIGATION if context.cueless else Kind.LESSON if words.cues & _QUALIFIES else kind
         if words.cues & Cue.BLOCKER:
             kind = Kind.OBLIGATION
         matters = kind is not Kind.STATE and not _is_accounted_for(words, match, context)
-        if matters and (what := _name(run, words, kind, survivor, later)):
+        if matters and (what := _name(run, words, kind, survivor, _later_cues(survivor))):
             return Weakening(what, kind)
     return None
 
@@ -216,8 +225,10 @@ def is_reworded(survivor: Survivor) -> bool:
     """Whether a short item traded words for about as many others, and still forbids, explains and qualifies."""
     match = survivor.match
     traded = survivor.gained >= 0.5 * len(match.terms - survivor.entry.terms) and match.covered >= 0.4
-    dropped = match.reading.cues & ~_later_cues(survivor) & (Cue.REASON | Cue.NEGATION)
-    return survivor.new and traded and len(match.terms) <= _SHORT and not dropped
+    if not (survivor.new and traded and len(match.terms) <= _SHORT):
+        return False
+    needed = match.reading.cues & (Cue.REASON | Cue.NEGATION)
+    return not (needed and needed & ~_later_cues(survivor))
 
 
 def _later_cues(survivor: Survivor) -> int:
