@@ -28,12 +28,12 @@ def test_a_message_that_only_names_the_cut_is_no_match(work):
     assert matching(work) == []
 
 
-def test_a_rewrite_prints_its_likeliest_losses_and_keeps_all_its_flags_open(work):
+def test_a_rewrite_prints_its_likeliest_losses_first_and_keeps_all_its_flags_open(work):
     things = ["anvil", "bellows", "chisel", "drill", "easel", "funnel", "gauge", "hammer", "ingot", "jig", "kiln"]
     work.commit({"HANDOFF.md": handoff(*(f"Mend the {t}." for t in things), "Promised Ana the lathe by Friday.")})
     work.commit({"HANDOFF.md": handoff()})
     operator = Operator(work)
-    text = operator.run("scan").out
-    assert (text.count("LOST"), "9 less likely flags" in text) == (3, True)
+    text = operator.run("scan", "--top", "3").out
+    assert (text.count("LOST"), "9 less likely cards" in text) == (3, True)
     assert text.index("lathe") < text.index("Mend the")
     assert operator.statuses() == ["open"] * 12

@@ -56,8 +56,8 @@ def test_a_section_keeps_its_lines(work):
     [
         ("Lead time is four weeks. Never ship on a Sunday.", "Lead time is six weeks.", " Never ship on a Sunday."),
         (
-            "Always ship crates from dock two, because the ramp is level.",
-            "Always ship crates from dock six",
+            "Always ship crates from the north dock, because the ramp is level.",
+            "Always ship crates from the south dock",
             ", because the ramp is level.",
         ),
         ("The shutter is old. It must stay shut in a gale.", "The shutter is old. It must stay sh", "ut in a gale."),
@@ -69,7 +69,12 @@ def test_a_mend_adds_only_what_was_lost(work, old, cut, mended):
 
 
 @pytest.mark.parametrize(
-    ("old", "new"), [("Do not stack", "Stack"), ("Always pass `-n 45` to", "Always pass `-n 4` to")]
+    ("old", "new"),
+    [
+        ("Do not stack", "Stack"),
+        ("Always pass `-n 45` to", "Always pass `-n 4` to"),
+        ("Always put two of", "Always put six of"),
+    ],
 )
 def test_a_mend_gives_back_the_sense_that_was_flagged(work, old, new):
     rule = "# Rules\n- {} the crates in the cold room.\n"

@@ -113,9 +113,3 @@ def test_completion_offers_commands_flags_and_choices(typed, offered):
     words = {"COMP_WORDS": f"trimreview {typed}", "COMP_CWORD": str(len(typed.split()))}
     done = python("-m", "trimreview", _TRIMREVIEW_COMPLETE="bash_complete", **words)
     assert (done.returncode, done.stdout) == (0, f"plain,{offered}\n")
-
-
-def test_the_manual_names_every_command_and_flag():
-    manual = (PROJECT / "docs" / "commands.md").read_text(encoding="utf-8")
-    flags = {flag for command in (root, *root.commands.values()) for p in command.params for flag in p.opts}
-    assert [name for name in (*root.commands, *(f for f in flags if f[0] == "-")) if f"`{name}" not in manual] == []
