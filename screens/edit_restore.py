@@ -13,6 +13,7 @@ from textual.widgets import Input, Label, OptionList, SelectionList, TextArea
 from textual.worker import get_current_worker
 
 from trimreview.deciding.commands import Choice
+from trimreview.errors import as_failure
 from trimreview.screens.dialogs import Dialog
 from trimreview.tui.previewer import Preview
 from trimreview.widgets import styles
@@ -36,17 +37,17 @@ class EditRestore(Dialog[Choice]):
         words: str,
         sentences: Sequence[str],
         seat: str,
-        places: Mapping[str, Choice],
+        find_places: Callable[[], Mapping[str, Choice]],
         preview: Callable[[Choice], Preview],
     ) -> None:
         """`words` are those that `r` would write, and `sentences` all that the item has."""
         super().__init__("Edit, then restore")
         self.hints.update(hints(("enter", "restore"), ("tab", "next"), ("ctrl+j", "new line"), ("ctrl+o", "editor")))
         self._original, self._preview = visible(words), preview
-        self._places = dict(list(places.items())[:_MOST_PLACES]) or {"nowhere": Choice()}  # its plan then says why
+        self._find_places, self._places = find_places, {"by the sorting rule": Choice()}
         self._words = TextArea(self._original, highlight_cursor_line=False)
         self._sentences = [visible(sentence) for sentence in sentences] if len(sentences) > 2 else []
-        self._destination = OptionList(*(styles.text(one_line(name, 200)) for name in self._places))
+        self._destination = OptionList(*self._places)
         self._owner = Input(placeholder=visible(seat), compact=True)
         self._plan = FieldList(indent=2)
         self._refused: Choice | None = None
@@ -58,6 +59,23 @@ class EditRestore(Dialog[Choice]):
             yield SelectionList(*picks, compact=True)
         yield Horizontal(Label("To"), self._destination, Label("Owner"), self._owner, classes="fields")
         yield self._plan
+
+    def on_mount(self) -> None:
+        self._look_for_places()
+
+    @work(thread=True, group="places")
+    def _look_for_places(self) -> None:
+        """Each is planned before it is offered, which can take seconds."""
+        try:
+            self.call_later(self._offer, self._find_places())
+        except Exception as error:
+            self.notify(f"No other place can be offered. {as_failure(error)}", severity="warning", markup=False)
+
+    def _offer(self, places: Mapping[str, Choice]) -> None:
+        if places:  # or else the plan says why there is none
+            self._places = dict(list(places.items())[:_MOST_PLACES])
+            self._destination.set_options(styles.text(one_line(name, 200)) for name in self._places)
+            self._destination.highlighted = 0
 
     @property
     def _choice(self) -> Choice:

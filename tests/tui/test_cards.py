@@ -163,7 +163,9 @@ async def test_a_search_finds_cards_and_any_file_of_the_repository(work):
 async def test_e_also_puts_back_a_whole_file(work):
     drop(work, GOAL, PROMISE, LESSON)
     async with open_app(work.root) as screen:
-        await screen.press("e", "tab", "end", "enter")
+        await screen.press("e", "tab")
+        await screen.sees("where it was")
+        await screen.press("end", "enter")
         assert not screen.state.report.open_flags
     assert work.read("HANDOFF.md") == handoff(GOAL, PROMISE, LESSON)
 

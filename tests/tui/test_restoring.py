@@ -31,7 +31,9 @@ async def test_a_harmless_line_can_be_restored_but_no_stray_key_does_it(work):
 async def test_the_destination_owner_and_words_can_be_chosen(work):
     drop(work, LESSON, beside=RECORD)
     async with open_app(work.root) as screen:
-        await screen.press("e", "down", "end", *" Ever.", "tab", "down", "down", "tab", *"dba")
+        await screen.press("e", "down", "end", *" Ever.", "tab")
+        await screen.sees("where it was")
+        await screen.press("down", "down", "tab", *"dba")
         await screen.sees("adds it to TASKS.md, owner dba")
         await screen.press("enter")
     assert f"- [ ] {LESSON} Ever. (owner: dba, from commit " in work.read("TASKS.md")

@@ -106,7 +106,10 @@ def edit(review: ReviewScreen, finding: Finding) -> AwaitMount:
     plan = (review.preview or preview(session, finding, Choice())).plan
     words = item.text if item.shape is Shape.HEADING else plan.words if plan and plan.words else item.body
     look = partial(preview, session, finding)
-    places = session.destinations(finding) | {name: choice for name, choice in _WHOLE.items() if look(choice).plan}
+
+    def places() -> dict[str, Choice]:
+        return session.destinations(finding) | {name: choice for name, choice in _WHOLE.items() if look(choice).plan}
+
     dialog = EditRestore(words, session.sentences(item), finding.trim.seat, places, look)
     return review.open(dialog, partial(_restore_as_chosen, review, finding))
 
