@@ -73,7 +73,9 @@ def test_a_mend_adds_only_the_sentences_that_a_model_named():
     today, lost = read_document("a.md", "- The lift is slow.\n"), ("owed the count",)
     verdict = Verdict(Kind.OBLIGATION, Fate.WEAKENED, 0.9, "", vanished=lost)
     opinion = SimpleNamespace(is_loss=True, lost=lost)
-    item = to_mend_with(SimpleNamespace(item=source.items[0], assessment=verdict, opinion=opinion), READER)
+    item = to_mend_with(
+        SimpleNamespace(item=source.items[0], assessment=verdict, opinion=opinion), today.items[0].body, READER
+    )
     text = format_of("a.md").mend(today, today.items[0], Deleted(item, source), Style(None, READER))
     assert text == "- The lift is slow. Ana is owed the count.\n"
 

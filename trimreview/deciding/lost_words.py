@@ -5,10 +5,17 @@ from collections.abc import Collection, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from rapidfuzz import fuzz
+from rapidfuzz import fuzz, process
 
 from trimreview.config.model import LIVE_ROLES, Role
-from trimreview.formats.standalone import STOPS, introduced_by, leans_on_earlier, standing_alone
+from trimreview.formats.standalone import (
+    PASSING_TITLE,
+    STOPS,
+    introduced_by,
+    leans_on_earlier,
+    standing_alone,
+    topic_of,
+)
 from trimreview.judging.classify import Setting, kind_of
 from trimreview.judging.cues import Cue, Reader, Sentence
 from trimreview.judging.verdict import Fate, Kind
@@ -18,7 +25,10 @@ from trimreview.record.document import Document
 from trimreview.record.items import Item, Shape
 
 _LONG = 1200  # characters: such an item or section is mostly a report of its day
+_WORDY = 300  # characters: such an item can spare what it only reports
 _SAME_WORDS = 75  # how alike a quote and its passage are, at least
+_SAME_SENTENCE = 60  # how alike a sentence and its later version are, at least
+_ASIDE = re.compile(r'\([^()]*\)|"[^"]*"|“[^”]*”')
 _TITLE = re.compile(r"\W{0,3}\*\*[^*]{3,90}\*\*:?|[^:：.]{3,40}[:：](?=\s)")
 _DONE_ONCE = re.compile(
     r"(?i)\W*(?:(?:please|now|first|then|also)\W+)?(?:delete|remove|drop|shut down|take down|send|email|reply to"
@@ -57,13 +67,22 @@ def _is_named(finding: Finding) -> bool:
     return bool(finding.opinion and finding.opinion.is_loss and finding.opinion.lost)
 
 
-def to_mend_with(finding: Finding, reader: Reader) -> Item:
-    """The item, cut down to the sentences that a model has named, since the rest may have gone rightly."""
-    item, sentences = finding.item, reader.read(finding.item.body).sentences
-    went = _holding(finding.assessment.vanished, [sentence.text for sentence in sentences])
-    if not (_is_named(finding) and 0 < len(went) < len(sentences) and item.shape in (Shape.BULLET, Shape.PARAGRAPH)):
+def to_mend_with(finding: Finding, survivor: str, reader: Reader) -> Item:
+    """The sentences that a model has named, each in its place among today's. The rest may have changed rightly."""
+    item = finding.item
+    olds = [sentence.text for sentence in reader.read(item.body).sentences]
+    went = _holding(finding.assessment.vanished, olds)
+    if not (_is_named(finding) and 0 < len(went) < len(olds) and item.shape in (Shape.BULLET, Shape.PARAGRAPH)):
         return item
-    body = " ".join(_ended(sentences[at].text, is_continued=at + 1 in went) for at in sorted(went))
+    kept = {}
+    for new in reader.read(survivor).sentences:
+        if old := process.extractOne(new.text, olds, scorer=fuzz.ratio, score_cutoff=_SAME_SENTENCE):
+            kept[old[2]] = new.text
+    kept |= {at: olds[at] for at in went}
+    body = " ".join(
+        text if at + 1 in kept and text.rstrip("*").endswith(STOPS) else _ended(text, is_continued=False)
+        for at, text in sorted(kept.items())
+    )
     return item._replace(body=body, text=item.text[: max(0, item.text.find(item.body.split()[0]))] + body)
 
 
@@ -82,7 +101,8 @@ def _of_section(finding: Finding, parts: Sequence[Item], source: Document, reade
     if len(chosen) == 1:
         words = _of_one(finding, chosen[0], source, reader)
         return LostWords(words.text if words else standing_alone(chosen[0], source, reader), is_partial=True)
-    title = standing_alone(parts[0], source, reader, [parts[0].body.rstrip(":")], with_list=False)
+    name = (PASSING_TITLE.search(parts[0].body) and topic_of(parts[0].body, reader)) or parts[0].body.rstrip(":")
+    title = standing_alone(parts[0], source, reader, [name], with_list=False)
     below = (
         standing_alone(part._replace(headings=part.headings[len(item.headings) + 1 :]), source, reader)
         for part in chosen
@@ -104,6 +124,8 @@ def _of_one(finding: Finding, item: Item, source: Document, reader: Reader) -> L
     else:
         standing = [terms(passage.text) for passage in verdict.evidence if passage.role in LIVE_ROLES]
         missing = went | {at for at, sentence in enumerate(sentences) if not _stands_in(standing, sentence)}
+        if len(item.body) > _WORDY and went:
+            missing -= {at for at in missing - went if _only_reports(sentences[at], reader)}
         chosen = _with_context(missing, sentences) if missing else set()
     if verdict.kind is Kind.LESSON:  # read as a rule, it would be obeyed again and again
         chosen -= {at for at in chosen - went if _is_one_time_order(sentences[at])}
@@ -154,6 +176,14 @@ def _with_context(went: Collection[int], sentences: Sequence[Sentence]) -> set[i
 
 def _stands_in(passages: Sequence[Terms], sentence: Sentence) -> bool:
     return len(sentence.terms) > 3 and any(sentence.terms <= passage for passage in passages)
+
+
+def _only_reports(sentence: Sentence, reader: Reader) -> bool:
+    """It tells what was done, and neither asks nor warns of anything, its asides and quotes apart."""
+    own = reader.sentence(_ASIDE.sub("", sentence.text))
+    return (
+        bool(own.cues & (Cue.DONE | Cue.PAST)) and not own.cues & Cue.NEGATION and kind_of(own, Setting()) is Kind.STATE
+    )
 
 
 def _is_one_time_order(sentence: Sentence) -> bool:

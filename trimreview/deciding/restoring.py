@@ -17,7 +17,7 @@ from trimreview.deciding.commands import Choice
 from trimreview.deciding.lost_words import LostWords, lost_words, to_mend_with
 from trimreview.deciding.old_place import is_still_its_place, own_heading_for_rules
 from trimreview.deciding.restoration import DocumentChange, Restoration
-from trimreview.deciding.sorting import destinations, home_role, keeps
+from trimreview.deciding.sorting import destinations, home_role, is_a_caveat, keeps
 from trimreview.deciding.survivors import Survivor, survivor_of
 from trimreview.deciding.task_files import task_file, with_a_free_id
 from trimreview.deciding.whole import items_to_put_back
@@ -98,6 +98,8 @@ class _Planner:
         self.text = choice.text and "\n".join(line.rstrip() for line in choice.text.strip().splitlines())
         if choice.to_check:
             self.text, self.verdict = task_to_check(finding), structs.replace(self.verdict, kind=Kind.OBLIGATION)
+        elif is_a_caveat(finding, checkout.reader):
+            self.verdict = structs.replace(self.verdict, kind=Kind.LESSON)
         self.deleted = Deleted(self.item, self.source, self.text)
         self.owner = choice.owner and " ".join(choice.owner.split())
 
@@ -268,8 +270,8 @@ class _Planner:
 
     def _mended(self, survivor: Survivor) -> Restoration:
         path, deleted = survivor.path, self.deleted._replace(change=survivor.change)
-        if not survivor.change:
-            deleted = deleted._replace(item=to_mend_with(self.finding, self.checkout.reader))
+        if survivor.change is not Change.TICKED:
+            deleted = deleted._replace(item=to_mend_with(self.finding, survivor.item.body, self.checkout.reader))
 
         def change(document: Document) -> str:
             if not (version := find_current_version(document, survivor.item.key, survivor.item.body)):

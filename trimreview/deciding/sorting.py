@@ -8,8 +8,10 @@ from trimreview.checkout.checkout import Checkout
 from trimreview.config.model import FINISHED, Config, Role, Seat
 from trimreview.formats import is_default_destination
 from trimreview.history.unloaded import is_daily_note
+from trimreview.judging.cues import Cue, Reader
 from trimreview.judging.verdict import Kind
-from trimreview.record.items import Shape, fold
+from trimreview.model.finding import Finding
+from trimreview.record.items import Shape, fold, own_ticket
 
 # A user's profile, a file that its tool no longer reads, and one that is a single task or lesson.
 _TAKES_NO_NOTES = re.compile(
@@ -18,12 +20,29 @@ _TAKES_NO_NOTES = re.compile(
     re.IGNORECASE,
 )
 _READ_AS_ORDERS = re.compile(r"(?i)(?<![a-z])(?:inbox|orders|prompt|requests|directives?)(?![a-z])[^/]*$")
+_SETTLED = re.compile(
+    r"(?i)\b(?:left as.is|not part of|out of scope|by design|on purpose|won.t fix|known limit(?:ation)?)\b"
+)
+_LISTS_CAVEATS = re.compile(r"(?i)\W*(?:known (?:issues|problems|limit\w+)|risks|limitations|caveats)\W*")
 _VERSIONS, _LEAST_VERSIONS, _RECENT_COMMITS = 8, 4, 300
 
 
 def home_role(kind: Kind) -> Role | None:
     """None for a goal or state, which stays where it stood."""
     return {Kind.OBLIGATION: Role.TASKS, Kind.LESSON: Role.MEMORY}.get(kind)
+
+
+def is_a_caveat(finding: Finding, reader: Reader) -> bool:
+    """Words took it for an obligation, but it tells how things are and names nothing to do. A model is believed."""
+    item, opinion = finding.item, finding.opinion
+    is_a_task = (
+        item.ticked is not None or finding.trim.role is Role.TASKS or (opinion and opinion.kind) or own_ticket(item)
+    )
+    if is_a_task or finding.assessment.kind is not Kind.OBLIGATION or item.shape not in (Shape.BULLET, Shape.PARAGRAPH):
+        return False
+    if reader.read(_SETTLED.sub("", item.body)).cues & (Cue.OWED | Cue.DEADLINE | Cue.PROMISE):
+        return False
+    return bool(_SETTLED.search(item.body) or _LISTS_CAVEATS.fullmatch("".join(item.headings[-1:])))
 
 
 def destinations(config: Config, seat: Seat, role: Role, paths: Iterable[str]) -> list[str]:

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from trimreview.checkout.checkout import Checkout
 from trimreview.checkout.lookups import path_today
-from trimreview.formats.merging import MENDABLE, find_current_version, is_superseded
-from trimreview.formats.standalone import cells
+from trimreview.formats.merging import MENDABLE, find_current_version, is_superseded, merged
+from trimreview.formats.standalone import PASSING_TITLE, cells
 from trimreview.judging.cues import Reader
 from trimreview.judging.verdict import Change, Fate
 from trimreview.judging.words import numbers, terms
@@ -51,7 +51,19 @@ def survivor_of(checkout: Checkout, finding: Finding, source: Document, home: st
         return None
     if item.ticked is False and version.ticked:
         return Survivor(path, version, Change.TICKED)
+    is_elsewhere = path != home or version.headings[-1:] != item.headings[-1:]
+    if is_elsewhere and not is_changed and _only_mentions(version, item, checkout.reader, is_at_home=path == home):
+        return None
     return Survivor(path, version, verdict.change if is_changed else None)
+
+
+def _only_mentions(other: Item, item: Item, reader: Reader, *, is_at_home: bool) -> bool:
+    """It is part of one day's report, where the item would not last, or a mend would just join the two whole."""
+    was_passing, is_passing = (PASSING_TITLE.search(" ".join(each.headings[1:])) for each in (item, other))
+    if is_passing and not (was_passing and is_at_home):
+        return True
+    words = merged(item.body, other.body, reader)
+    return other.body in words and item.body in words[len(other.body) :]
 
 
 def _is_ticked_version(item: Item, other: Item, source: Document) -> bool:

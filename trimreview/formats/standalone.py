@@ -6,16 +6,20 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from trimreview.formats.markdown.read import items_in
-from trimreview.judging.classify import setting_of
+from trimreview.judging.classify import LABEL, setting_of
 from trimreview.judging.closure import marks_as_closed
 from trimreview.judging.cues import Cue, Reader
-from trimreview.judging.words import LISTS, TIME_TERMS, listed, terms, vocabulary
+from trimreview.judging.words import LISTS, TIME_TERMS, Terms, listed, terms, vocabulary
 from trimreview.record.document import Document
 from trimreview.record.items import Item, Shape, children, fold
 
 STOPS = tuple(".!?;。！？；")
 _CHANGES_THE_SENSE = re.compile(r"waiting|blocked|never|do not|don't|avoid")
 _ONLY_SORTS = re.compile(rf"(?:{_CHANGES_THE_SENSE.pattern})(?: on| for| by| do)?(?: others)?\W*")
+_TURNED_DOWN = re.compile(
+    r"\b(?:skipped|rejected|abandoned|declined|ruled out|out of scope|non.goals?|dead ends?|failed (?:approach|attempt)"
+    r"|(?:not|won.t|didn.t) (?:do|fix|work))"
+)
 _NO_SUBJECT = TIME_TERMS | vocabulary(
     " ".join(word for words in LISTS["heading"].values() for word in listed(words))
     + " handoff handover session latest current active notes note steps step items work task context memory important"
@@ -29,8 +33,10 @@ _BOLD = re.compile(r"\*\*[^*]+\*\*")
 _HEADING = re.compile(r"^#+ +(.*)")
 _LONGEST_CONTEXT = 90
 _LONGEST_LIST, _FAR_BELOW = 30, 100  # lines
-PASSING_TITLE = re.compile(r"(?i)\d{4}-\d\d|\b(?:latest|last|this|previous|earlier|recent(?:ly)?|today|session \d+)\b")
-_NAMES_A_TIME = re.compile(r"(?i)\W*(?:latest|last|previous|earlier|soon|wave|session|iteration|cycle|round)\b")
+PASSING_TITLE = re.compile(
+    r"(?i)\d{4}-\d\d|\b(?:latest|last|this|previous|earlier|recent(?:ly)?|just|happened|today|yesterday|session \d+)\b"
+)
+_NAMES_A_TIME = re.compile(r"(?i)\W*(?:latest|last|previous|earlier|recent|soon|wave|session|iteration|cycle|round)\b")
 _POINTS_BACK = re.compile(
     r"(?i)\W*(?:(?:so|but|and|if|when|until|never|do not|don't) )?"
     r"(?:(?:\w+ ){0,2}?(?:it|they|them|these|those|its|their)|this|that|both|the same|otherwise|instead|then)\b"
@@ -55,6 +61,16 @@ def standing_alone(
 def leans_on_earlier(sentence: str) -> bool:
     """As "It must stay off" and "Never restart them" do."""
     return bool(_POINTS_BACK.match(sentence))
+
+
+def subject_terms(title: str) -> Terms:
+    """Those that say what it is about, and do not merely sort."""
+    return terms(title) - _NO_SUBJECT
+
+
+def topic_of(title: str, reader: Reader) -> str:
+    """Without its date, and the parts that only sort or name a time."""
+    return " — ".join(part for part in re.split(r" [—–-] |: ", _brief(title)) if _is_a_topic(part, reader))
 
 
 def cells(row: str) -> list[str]:
@@ -120,11 +136,9 @@ def _context(item: Item, words: str, reader: Reader) -> str:
     if is_a_bullet and (sense := _CHANGES_THE_SENSE.match(fold(title))) and not item.lead:
         adds_nothing = _ONLY_SORTS.fullmatch(fold(title)) and fold(item.body).startswith(sense[0])
         return ": ".join(filter(None, [_subject(item.headings[:-1], words, reader), "" if adds_nothing else title]))
-    is_a_lead_in = item.lead.rstrip("*").endswith((":", "：")) or _BOLD.fullmatch(item.lead.strip())
-    own_sentence = item.lead if item.depth else _SENTENCE_END.split(item.lead)[-1]
-    lead = _brief(own_sentence) if is_a_bullet and (item.depth or is_a_lead_in) else ""
-    if not (terms(lead) - _NO_SUBJECT or _CHANGES_THE_SENSE.search(fold(lead))):
-        lead = ""
+    lead = _lead(item, reader) if is_a_bullet else ""
+    if _TURNED_DOWN.search(fold(title)) and len(title.split()) < 7:
+        return ": ".join(filter(None, [_subject(item.headings[:-1], words, reader), _brief(title), lead]))
     subject = _subject(item.headings, f"{lead} {words}", reader)
     if lead:
         return f"{subject}: {lead}" if subject and len(subject + lead) <= _LONGEST_CONTEXT else lead
@@ -137,20 +151,41 @@ def _context(item: Item, words: str, reader: Reader) -> str:
     return _brief(title) if is_put_off or (gives_its_sense and not speaks_for_itself) else ""
 
 
+def _lead(item: Item, reader: Reader) -> str:
+    """What a bullet hangs from, unless that says nothing, or is a report above a bullet that names its own subject."""
+    is_a_lead_in = item.lead.rstrip("*").endswith((":", "：")) or _BOLD.fullmatch(item.lead.strip())
+    if not (item.depth or is_a_lead_in):
+        return ""
+    label = LABEL.match(item.body)
+    if label and len(subject_terms(label[0])) > 2 and _is_a_report(item.lead, reader):
+        return ""
+    sentences = [item.lead] if item.depth else _SENTENCE_END.split(item.lead)[-2:]
+    leads = (_brief(sentence) for sentence in reversed(sentences))
+    return next((lead for lead in leads if subject_terms(lead) or _gives_a_sense(lead)), "")
+
+
+def _gives_a_sense(lead: str) -> bool:
+    return bool(_CHANGES_THE_SENSE.search(fold(lead)) or _TURNED_DOWN.search(fold(lead)))
+
+
+def _is_a_report(lead: str, reader: Reader) -> bool:
+    cues = reader.read(lead).cues
+    return bool(cues & (Cue.DONE | Cue.PAST)) and not (cues & (Cue.OWED | Cue.NEGATION) or _gives_a_sense(lead))
+
+
 def _subject(headings: Sequence[str], words: str, reader: Reader) -> str:
     """What the nearest heading with a topic is about, unless the words name that themselves."""
     for heading in reversed(headings):
         if _NAMES_A_TIME.match(heading) and any(map(str.isdigit, heading.rpartition(" — ")[2])):
             continue  # the counts of its day
-        topics = (part for part in re.split(r" [—–-] |: ", _brief(heading)) if _is_a_topic(part, reader))
-        if own := terms(subject := " — ".join(topics)):
+        if own := terms(subject := topic_of(heading, reader)):
             return "" if 2 * len(own & terms(words)) > len(own) else subject
     return ""
 
 
 def _is_a_topic(title: str, reader: Reader) -> bool:
     """Not one that only sorts, as "Next steps" or "Latest session" does."""
-    own = terms(title) - _NO_SUBJECT
+    own = subject_terms(title)
     if _NAMES_A_TIME.match(title):
         return False
     cues = reader.heading(title)

@@ -191,10 +191,10 @@ def _with_opinion(verdict: Verdict, opinion: Opinion) -> Verdict:
 def _as_loss(verdict: Verdict, opinion: Opinion) -> Verdict:
     """Words may have seen nothing amiss, so the model also says what went, and a restore writes that."""
     loss = structs.replace(verdict, score=opinion.p / 100, flagged=True, notice=False, why=opinion.why or verdict.why)
-    if verdict.flagged and not opinion.lost:
+    if verdict.flagged and not (opinion.lost or (opinion.source and opinion.change)):
         return loss
     kind = opinion.kind or (Kind.OBLIGATION if verdict.kind is Kind.STATE else verdict.kind)
-    if opinion.source and opinion.lost:
+    if opinion.source:
         change = opinion.change or verdict.change
         return structs.replace(
             loss, kind=kind, fate=Fate.WEAKENED, evidence=(opinion.source,), vanished=opinion.lost, change=change

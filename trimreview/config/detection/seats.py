@@ -15,6 +15,7 @@ from trimreview.record.items import fold
 MAIN_SEAT = "main"
 _SERIES = re.compile(r"^\d|\d{3}|session|hand ?(off|over)|^(current|latest|next)$")  # names that are nobody's
 _PLAIN = re.compile(r"\b(tasks?|todos?|backlog|queue|memory|lessons|learnings)\b")
+_PLANS = re.compile(r"\b(roadmap|requirements|spec(ification)?s?)\b")  # no place for a stray task
 _UNWRITABLE = re.compile(r"[\x00-\x1f\x7f\\\ud800-\udfff]|^\s|\s$|^~(?=/)")  # what a config cannot spell
 _LEAST = 3  # files
 _NUMBERED = re.compile(r"(?<=\d)[^/]*?(?=/|\.\w+$)")  # all after its first digit
@@ -104,6 +105,7 @@ def _precedence(file: File) -> tuple[object, ...]:
         file.seat is None,
         bool(file.pattern),
         not file.present,
+        bool(_PLANS.search(file.stem)),
         not is_plain,
         -file.edits,
         file.path,

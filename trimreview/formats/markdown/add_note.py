@@ -16,15 +16,16 @@ from trimreview.formats.markdown.write import (
     visible_items,
     wrap,
 )
-from trimreview.formats.standalone import PASSING_TITLE
+from trimreview.formats.standalone import PASSING_TITLE, subject_terms
 from trimreview.judging.classify import setting_of
 from trimreview.judging.cues import Reader
 from trimreview.judging.verdict import Kind
+from trimreview.judging.words import terms
 from trimreview.record.document import Document
 from trimreview.record.items import Item, Shape, fold
 
-# Under these a rule would say the opposite, or read as an attempt that failed.
-_NOT_FOR_ANY_NOTE = re.compile(r"(?i)\b(?:not|never|avoid|skipped|don.t|didn.t)\b")
+# Under these a rule would say the opposite, or read as an attempt that failed or as the result of one inquiry.
+_NOT_FOR_ANY_NOTE = re.compile(r"(?i)\b(?:not|never|avoid|skipped|findings|don.t|didn.t)\b")
 _HEADINGS = {Kind.GOAL: "Goals", Kind.OBLIGATION: "Open", Kind.LESSON: "Lessons", Kind.STATE: "Notes"}
 
 
@@ -36,7 +37,7 @@ def add_note(document: Document, words: str, under: Kind | str | None, width: in
     headings = [item for item in visible_items(document) if item.shape is Shape.HEADING]
     sections = headings[1:] if headings and headings[0].depth == 1 else headings
     if isinstance(under, Kind):
-        homes = [section for section in sections if _is_for(under, section, reader)]
+        homes = [section for section in sections if _is_for(under, section, reader) and _is_about(section, words)]
         home = min(homes, key=lambda section: (_HEADINGS[under] not in section.body, section.depth), default=None)
     else:
         home = next((heading for heading in headings if fold(heading.body) == fold(under or "")), None)
@@ -61,6 +62,12 @@ def _first_marker(part: Sequence[Item], *, is_whole_file: bool) -> str:
     paragraphs = sum(item.shape is Shape.PARAGRAPH for item in part)
     is_prose = paragraphs > 1 if is_whole_file else paragraphs > 0
     return "" if is_prose else "- "
+
+
+def _is_about(heading: Item, words: str) -> bool:
+    """A section with a subject, its own or one above it, takes only a note that shares it."""
+    subject = subject_terms(" ".join((*heading.headings[1:], heading.body)))
+    return not subject or bool(subject & terms(words))
 
 
 def _is_for(kind: Kind, heading: Item, reader: Reader) -> bool:
