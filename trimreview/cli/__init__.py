@@ -20,7 +20,7 @@ INTERRUPTED = 130
 
 
 def main() -> NoReturn:
-    gc.set_threshold(100_000, 50, 100)  # a scan makes millions of small objects, and next to no cycles
+    gc.set_threshold(5_000_000)  # a scan makes millions of small objects, and next to no cycles
     atexit.register(gc.freeze)  # or freeing a large record, object by object, would take a second
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]

@@ -125,6 +125,7 @@ def open_app(invocation: Invocation, places: "Sequence[Place]" = (), *, fetching
     from trimreview.tui.workers import Workers
 
     scope, ask = invocation.scope(None, False, None), load_ask(invocation.ask)
+    gc.set_threshold(100_000, 50, 100)  # more often than a command, so that no search holds up a key
     gc.freeze()  # modules are never garbage, and a search among them would delay the first card
     sys.setswitchinterval(0.001)  # or a scan would make the screen wait at each of its reads and writes
     here = Place(invocation.folder, config=invocation.config)

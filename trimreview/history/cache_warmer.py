@@ -91,5 +91,5 @@ def fill_cache(scan: int, root: Path, config: Config, head: str, commits: Sequen
 
 if __name__ == "__main__":
     os.nice(10)  # the screen and the agents come first
-    gc.set_threshold(100_000, 50, 100)  # as in the command line
+    gc.set_threshold(5_000_000)  # as in the command line
     fill_cache(*pickle.load(sys.stdin.buffer))

@@ -18,6 +18,7 @@ from trimreview.judging.words import terms, tokens
 from trimreview.record.secrets import mask_secrets
 from trimreview.wording import count, one_line
 
+PASSING = "It reads as passing state, with nothing owed."
 _PHRASE_END = re.compile(r"[,;:—–]\s|[()`*|\"，、]")
 _TELLING = 0.2  # the share of a sentence that a missing phrase must be, to be worth quoting
 
@@ -80,7 +81,7 @@ def harmless(seen: Observed, score: float, *, is_near_miss: bool) -> Verdict:
         fate = Fate.STALE if kind is Kind.STATE else Fate.WEAKENED if match.covered >= 0.4 else Fate.LOST
         why = "Some of it is gone, but probably nothing that matters."
     elif kind is Kind.STATE:
-        fate, why = Fate.STALE, "It reads as passing state, with nothing owed."
+        fate, why = Fate.STALE, PASSING
     elif kind is Kind.OBLIGATION and match.share(context.work_terms) > match.covered:
         fate, why = Fate.DONE, "The latest commits deal with its subject."
     elif match.resembling:

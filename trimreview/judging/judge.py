@@ -16,6 +16,7 @@ from trimreview.judging.context import TrimContext
 from trimreview.judging.criteria import cut_criteria_verdict
 from trimreview.judging.cues import Reading, reader_for
 from trimreview.judging.matching import Match
+from trimreview.judging.passing import passing_verdict
 from trimreview.judging.signals import Observed
 from trimreview.judging.ticks import ticked_verdict
 from trimreview.judging.verdict import Fate, Kind, Verdict
@@ -48,6 +49,7 @@ class Judge:
             or cut_criteria_verdict(match, context)
             or ticked_verdict(match, context)
             or altered_verdict(match, context)
+            or passing_verdict(match, context)
             or self._weigh(Observed(match, context))
         )
         accounted_for = verdict.flagged or verdict.fate in (Fate.KEPT, Fate.DONE)

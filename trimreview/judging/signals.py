@@ -6,10 +6,10 @@ from functools import cached_property
 from trimreview.config.model import Role
 from trimreview.judging import closure, elsewhere
 from trimreview.judging.context import TrimContext
-from trimreview.judging.cues import Cue
+from trimreview.judging.cues import Cue, Sentence
 from trimreview.judging.entry import Entry
 from trimreview.judging.implied import find_implied_closure
-from trimreview.judging.matching import COPY, GIST, Match, Part
+from trimreview.judging.matching import COPY, GIST, Match
 from trimreview.judging.task_fields import FIELDS, blocker_lines, field_cue, task_left_without, task_without_blocker
 from trimreview.judging.verdict import Kind
 from trimreview.judging.weakening import Weakening, find_survivor, find_weakening, is_reworded
@@ -27,8 +27,8 @@ class Observed:
     def __init__(self, match: Match, context: TrimContext) -> None:
         self.match, self.context = match, context
         self.survivor = find_survivor(match, context)
-        self._stakes = [(self._stake(part), part) for part in match.parts]
-        risks = ((stake * (1 - part.covered), part) for stake, part in self._stakes)
+        self._stakes = [(stake(part.sentence, part.kind, match, context), part) for part in match.parts]
+        risks = ((sure * (1 - part.covered), part) for sure, part in self._stakes)
         self._risk, self.worst = max(risks, key=lambda each: (each[0], each[1].kind is not Kind.STATE))
 
     def signals(self, *, is_elsewhere: bool) -> dict[str, float]:
@@ -36,7 +36,7 @@ class Observed:
         match, context, survivor = self.match, self.context, self.survivor
         item, parts = match.item, match.parts
         telling = [part for part in parts if len(part.sentence.terms) > 2] or parts
-        mattering = [part for stake, part in self._stakes if stake]
+        mattering = [part for sure, part in self._stakes if sure]
         in_the_file = context.after_terms.among(match.terms)
         stands_alone = 0 if context.changed_paths or self.closure else 1 / (1 + len(context.added) / 10)
         is_accounted_for = is_elsewhere or self.closure or self.ticket_holders
@@ -145,17 +145,18 @@ class Observed:
     def is_elsewhere(self) -> bool:
         return bool(self.trail and self.trail.found)
 
-    def _stake(self, part: Part) -> float:
-        """How sure it is that a sentence matters."""
-        match, cues = self.match, part.sentence.cues
-        if len(part.sentence.terms) < 2 and len(match.parts) > 1:
-            return 0.0
-        if part.kind is not Kind.STATE:
-            sure = 0.5 if part.kind is Kind.OBLIGATION and cues & Cue.STATE and not cues & _OWN_CUES else 1.0
-        elif cues & (Cue.STATE | Cue.PAST):
-            sure = 0.0
-        elif self.context.cueless:
-            sure = 1.0
-        else:  # a line of a task list or of memory may matter without saying so
-            sure = 0.5 if match.setting.kind and not match.setting.stated and match.item.shape is not Shape.ROW else 0.0
-        return sure / 2 if cues & Cue.DONE and not cues & Cue.UNDONE else sure
+
+def stake(sentence: Sentence, kind: Kind, match: Match, context: TrimContext) -> float:
+    """How sure it is that a sentence matters."""
+    cues = sentence.cues
+    if len(sentence.terms) < 2 and len(match.sentences) > 1:
+        return 0.0
+    if kind is not Kind.STATE:
+        sure = 0.5 if kind is Kind.OBLIGATION and cues & Cue.STATE and not cues & _OWN_CUES else 1.0
+    elif cues & (Cue.STATE | Cue.PAST):
+        sure = 0.0
+    elif context.cueless:
+        sure = 1.0
+    else:  # a line of a task list or of memory may matter without saying so
+        sure = 0.5 if match.setting.kind and not match.setting.stated and match.item.shape is not Shape.ROW else 0.0
+    return sure / 2 if cues & Cue.DONE and not cues & Cue.UNDONE else sure
