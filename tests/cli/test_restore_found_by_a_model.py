@@ -68,6 +68,23 @@ def test_one_sentence_of_a_long_paragraph_that_stayed(restored, fate, written):
     assert restored("HANDOFF.md", endings, "Marta", fate=fate, quote=COUNT, kind="obligation") == written
 
 
+def test_a_rule_is_not_tacked_on_to_a_report_that_kept_other_words_of_its_paragraph(restored):
+    kept = "The dock has new scanners, ramps, chargers, floor markings and pallet racks"
+    rule = "Count the cage after any move; sealing and shipping wait for a signature."
+    report = "- Pallet racks, floor markings, chargers, ramps and scanners were all fitted at the dock."
+    endings = [f"\n## Brief\n\n{kept}. {rule}\n", f"\n## Built\n\n{report}\n"]
+    answer = {"fate": "weakened", "quote": "sealing and shipping wait for a signature.", "kind": "lesson"}
+    assert restored("HANDOFF.md", endings, "sealing", **answer) == {"MEMORY.md": f"- Brief: {rule}\n"}
+
+
+def test_a_changed_task_does_not_go_back_under_a_line_that_makes_it_optional(restored):
+    task = "Before the next audit, have the dock scales calibrated by the maker."
+    now = "\n## Next\n\n1. Sweep.\n{}\n## Later\n\n- Optional work only:\n  - paint the lines\n{}"
+    endings = [now.format(f"2. {task}\n", ""), now.format("", "  - have the dock scales calibrated by the maker\n")]
+    written = restored("HANDOFF.md", endings, "next audit", fate="changed", quote="Before the next audit")
+    assert written == {"HANDOFF.md": endings[0]}
+
+
 def test_one_line_of_a_folded_section(restored):
     written = restored("HANDOFF.md", [TRIAL, ""], "Wet carts", fate="lost", quote="Wet carts slide", kind="lesson")
     assert written == {"MEMORY.md": "- Ramp trial: Wet carts slide backwards on the steel plate.\n"}

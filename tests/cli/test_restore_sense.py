@@ -4,7 +4,7 @@ import pytest
 
 from tests.cli.test_restore_places import RESTORED, restored
 from tests.cli.test_restore_words import words_for
-from tests.support.commands import LESSON, RECORD
+from tests.support.commands import LESSON, PROMISE, RECORD, Operator, handoff
 from trimreview.record.restored import without_mark
 
 
@@ -75,3 +75,28 @@ def test_a_rule_is_not_mended_into_the_report_of_one_day(work):
     after = f"# H\n\n## What just happened\n\n- {LESSON.partition(',')[0]}.\n"
     text = restored(work, "HANDOFF.md", f"# H\n\n## Rules\n\n- {LESSON}\n", after, "locks")
     assert text == f"{after}\n{RESTORED}- {LESSON}\n"
+
+
+@pytest.mark.parametrize(
+    ("note", "words"),
+    [("Lift crates by hand; do not use the hoist.", "{}"), ("Use the hoist in frost.", "Avoid: {}")],
+)
+def test_avoid_leads_no_note_that_has_its_own_ban(note, words):
+    assert words_for(f"# H\n\n## Avoid\n\n- {note}", "") == words.format(note)
+
+
+def test_a_title_does_not_run_into_its_description(work):
+    task = '{"title": "Weigh the crates", "description": "Finance needs the totals by Friday.", "status": "open"}'
+    work.commit({".trimreview.toml": '[[seat]]\nhandoff = "HANDOFF.md"\ntasks = "t.json"\n', "HANDOFF.md": "# H\n"})
+    work.commit({"t.json": f"[{task}]"})
+    work.commit({"t.json": "[]"})
+    Operator(work).restore("Weigh", "--to", "handoff")
+    assert "- Weigh the crates. Finance needs the totals by Friday." in work.read("HANDOFF.md")
+
+
+def test_a_file_that_agents_took_out_of_git_is_not_committed_again(work):
+    work.commit({"HANDOFF.md": handoff(), "TASKS.md": f"# Tasks\n\n- [ ] {PROMISE}\n- [ ] Sweep the yard.\n"})
+    work.commit({"TASKS.md": "# Tasks\n\n- [ ] Sweep the yard.\n"})
+    work.commit({"TASKS.md": None, ".gitignore": "TASKS.md\n"})
+    Operator(work).restore("invoice")
+    assert PROMISE in work.read("HANDOFF.md") and not work.git("ls-files", "TASKS.md")

@@ -78,6 +78,8 @@ def to_mend_with(finding: Finding, survivor: str, reader: Reader) -> Item:
     for new in reader.read(survivor).sentences:
         if old := process.extractOne(new.text, olds, scorer=fuzz.ratio, score_cutoff=_SAME_SENTENCE):
             kept[old[2]] = new.text
+    if (first := min(went)) and olds[first - 1].endswith((";", "；")):  # or it would begin in mid-sentence
+        kept.setdefault(first - 1, olds[first - 1])
     kept |= {at: olds[at] for at in went}
     body = " ".join(
         text if at + 1 in kept and text.rstrip("*").endswith(STOPS) else _ended(text, is_continued=False)

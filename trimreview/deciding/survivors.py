@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from trimreview.checkout.checkout import Checkout
 from trimreview.checkout.lookups import path_today
+from trimreview.deciding.lost_words import to_mend_with
 from trimreview.formats.merging import MENDABLE, find_current_version, is_superseded, merged
 from trimreview.formats.standalone import PASSING_TITLE, cells
 from trimreview.judging.cues import Reader
@@ -52,7 +53,8 @@ def survivor_of(checkout: Checkout, finding: Finding, source: Document, home: st
     if item.ticked is False and version.ticked:
         return Survivor(path, version, Change.TICKED)
     is_elsewhere = path != home or version.headings[-1:] != item.headings[-1:]
-    if is_elsewhere and not is_changed and _only_mentions(version, item, checkout.reader, is_at_home=path == home):
+    went = to_mend_with(finding, version.body, checkout.reader)
+    if is_elsewhere and not is_changed and _only_mentions(version, went, checkout.reader, is_at_home=path == home):
         return None
     return Survivor(path, version, verdict.change if is_changed else None)
 

@@ -16,6 +16,7 @@ from trimreview.record.items import Item, Shape, children, fold
 STOPS = tuple(".!?;。！？；")
 _CHANGES_THE_SENSE = re.compile(r"waiting|blocked|never|do not|don't|avoid")
 _ONLY_SORTS = re.compile(rf"(?:{_CHANGES_THE_SENSE.pattern})(?: on| for| by| do)?(?: others)?\W*")
+_FORBIDS = re.compile(r"(?:^|[.;:—] )\W*(?:never|do not|don't|avoid)\b")
 _TURNED_DOWN = re.compile(
     r"\b(?:skipped|rejected|abandoned|declined|ruled out|out of scope|non.goals?|dead ends?|failed (?:approach|attempt)"
     r"|(?:not|won.t|didn.t) (?:do|fix|work))"
@@ -48,6 +49,8 @@ def standing_alone(
 ) -> str:
     """The item, or only some of its `sentences`, led by its subject. What was finished says so."""
     words = " ".join(sentences) or _all_of(item)
+    if item.shape is Shape.NOTE:
+        words = _with_its_title_ended(words, item)
     leads_in = with_list and (not sentences or words.rstrip("*").endswith((":", "：")))
     if leads_in and (below := introduced_by(item, source)):
         words += "\n" + _unheaded(source.lines[below[0].start - 1 : below[-1].end])
@@ -97,6 +100,13 @@ def _all_of(item: Item) -> str:
     return f"{item.body}\n{below}" if below else item.body
 
 
+def _with_its_title_ended(words: str, note: Item) -> str:
+    """A note's title and description are fields, with no stop between them."""
+    title = " ".join(note.text.partition("\n")[0].split())
+    runs_on = words.startswith(f"{title} ") and not title.endswith((*STOPS, ":"))
+    return f"{title}.{words[len(title) :]}" if runs_on else words
+
+
 def _unheaded(lines: Sequence[str]) -> str:
     return textwrap.dedent("\n".join(_HEADING.sub(r"**\1**", line) for line in lines if line.strip(" -")))
 
@@ -134,7 +144,8 @@ def _context(item: Item, words: str, reader: Reader) -> str:
     title = "".join(item.headings[-1:])
     is_a_bullet = item.shape is Shape.BULLET
     if is_a_bullet and (sense := _CHANGES_THE_SENSE.match(fold(title))) and not item.lead:
-        adds_nothing = _ONLY_SORTS.fullmatch(fold(title)) and fold(item.body).startswith(sense[0])
+        forbids_itself = sense[0] not in ("waiting", "blocked") and _FORBIDS.search(fold(words))
+        adds_nothing = _ONLY_SORTS.fullmatch(fold(title)) and (fold(item.body).startswith(sense[0]) or forbids_itself)
         return ": ".join(filter(None, [_subject(item.headings[:-1], words, reader), "" if adds_nothing else title]))
     lead = _lead(item, reader) if is_a_bullet else ""
     if _TURNED_DOWN.search(fold(title)) and len(title.split()) < 7:

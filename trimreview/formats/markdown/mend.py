@@ -15,12 +15,13 @@ from trimreview.record.items import Item, Shape
 
 def mend(document: Document, survivor: Item, deleted: Deleted, style: Style) -> str:
     """The operator's own text replaces the survivor's words."""
-    lines = _mended(survivor, deleted, style)
-    if deleted.change is Change.TICKED and _was_filed_as_done(document, survivor, deleted, style):
-        rest = Document(document.path, remove(document, [survivor]), document.parse)
-        below = document.lines[survivor.end : end_of(document, survivor)]
-        return put_back(rest, deleted.source, deleted.item, [*lines, *below])
-    return splice(document, survivor.start - 1, survivor.end, lines)
+    if not _was_filed_elsewhere(document, survivor, deleted, style):
+        return splice(document, survivor.start - 1, survivor.end, _mended(survivor, deleted, style))
+    rest = Document(document.path, remove(document, [survivor]), document.parse)
+    below = document.lines[survivor.end : end_of(document, survivor)]
+    if deleted.change is Change.CHANGED:
+        survivor = survivor._replace(text=marker(deleted.item) + survivor.body)
+    return put_back(rest, deleted.source, deleted.item, [*_mended(survivor, deleted, style), *below])
 
 
 def _mended(survivor: Item, deleted: Deleted, style: Style) -> list[str]:
@@ -47,10 +48,15 @@ def _mended(survivor: Item, deleted: Deleted, style: Style) -> list[str]:
     return wrap(lead, words, style.width or own_width(survivor) or own_width(original))
 
 
-def _was_filed_as_done(document: Document, survivor: Item, deleted: Deleted, style: Style) -> bool:
-    """Without its tick, it would still stand among finished work."""
-    has_moved = document.path == deleted.source.path and survivor.headings != deleted.item.headings
-    return has_moved and setting_of(survivor._replace(body="", ticked=None), None, style.reader).finished
+def _was_filed_elsewhere(document: Document, survivor: Item, deleted: Deleted, style: Style) -> bool:
+    """Mended where it is now, it would still stand among finished work, or under a line such as "Optional:"."""
+    item = deleted.item
+    if document.path != deleted.source.path or survivor.headings == item.headings:
+        return False
+    if deleted.change is Change.TICKED:
+        return setting_of(survivor._replace(body="", ticked=None), None, style.reader).finished
+    has_another_lead = survivor.lead not in ("", item.lead) and survivor.shape is item.shape is Shape.BULLET
+    return deleted.change is Change.CHANGED and has_another_lead
 
 
 def _merged_row(survivor: Item, deleted: Deleted, style: Style) -> str:

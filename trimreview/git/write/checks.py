@@ -50,10 +50,19 @@ def unwritable(repo: Repo, path: str) -> str | None:
     try:
         with refusing():
             require_writable(repo, [path])
+            _require_not_ignored(repo, path)
             require_plain(staged(repo, [path]) if repo.has_work_tree else committed(repo, free_tip(repo), [path]), path)
     except Refused as refusal:
         return str(refusal)
     return None
+
+
+def _require_not_ignored(repo: Repo, path: str) -> None:
+    """Somebody keeps such a file out of git on purpose, and a push would publish it."""
+    if repo.is_private or not repo.has_work_tree:
+        return
+    if not repo.attempt("check-ignore", "-q", f"./{path}", env={"GIT_LITERAL_PATHSPECS": "0"}).returncode:
+        raise Refused(f"Git ignores {path}, so it is not committed. Restore the item to another file.")
 
 
 def identity(repo: Repo) -> str:
