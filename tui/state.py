@@ -193,10 +193,10 @@ class ViewState:
         ]
 
     def _awaiting_the_model(self) -> list[Finding]:
+        """Those that it has not read, and the suspects that its look-ups may yet clear."""
         places = [] if self._goes_on else self._places_being_read()
-        return [
-            f for f in self.report.open_flags if f.trim.place in places and f.alarm is Alarm.WORDS and not f.opinion
-        ]
+        flags = (flag for flag in self.report.open_flags if flag.trim.place in places)
+        return [flag for flag in flags if (flag.opinion.searches if flag.opinion else flag.alarm is Alarm.WORDS)]
 
     def _may_find_a_likelier_card(self) -> bool:
         """The first card waits for that, since a card that is on screen never gives way to another."""

@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from tests.support.commands import LESSON, OTHER_PROMISE, PROMISE, Operator, drop, handoff
+from tests.support.model import Model
 from trimreview import open_review
 
 TASKS = {"TASKS.md": "- [ ] Rotate logs\n"}
@@ -47,6 +48,16 @@ def test_a_recovery_that_is_dropped_after_the_sign_off_reopens_its_flag(work):
     assert Operator(work).scan()["trims"] == []
     work.git("rebase", "-q", "--onto", trim, back)
     assert len(open_flags(work)) == 1
+
+
+@pytest.mark.parametrize(("note", "status"), [(PROMISE, "open"), (LESSON, "clear")])
+def test_a_copy_is_not_missed_if_the_model_did_not_miss_the_item_unless_it_is_a_promise(work, tmp_path, note, status):
+    work.commit({"HANDOFF.md": handoff(note), ".trimreview.toml": CONFIG})
+    work.commit({"HANDOFF.md": handoff(), "docs/scratch.md": f"- {note}\n"})
+    operator = Operator(work, "--ask", Model(tmp_path / "model", {"*": {"rest": "harmless"}}).spec)
+    assert operator.statuses() == ["clear"]
+    work.commit({"docs/scratch.md": "- Nothing.\n"})
+    assert operator.statuses() == [status]
 
 
 @pytest.mark.parametrize("is_signed", [False, True])

@@ -31,13 +31,15 @@ class Model:
     def calls(self) -> list[dict]:
         return [json.loads(file.read_text()) for file in sorted(self.folder.glob("*.call"))]
 
-    def hold(self) -> None:
-        (self.folder / "hold").touch()
+    def hold(self, *, only_look_ups: bool = False) -> None:
+        (self.folder / ("hold-look-ups" if only_look_ups else "hold")).touch()
 
     def release(self) -> None:
-        (self.folder / "hold").unlink()
+        for file in self.folder.glob("hold*"):
+            file.unlink()
 
 
+LOOK_UPS = "A first reading suspects"
 PLANTED = re.compile("It has not been sent, and they|asked twice for|without their written approval")
 
 
@@ -50,7 +52,7 @@ def answer(request: str, rules: dict[str, dict]) -> str:
         fields = next((dict(fields) for words, fields in rules.items() if words != "*" and words in text), {})
         if PLANTED.search(text):
             fields = {} if is_careless else {"fate": "lost", "p": 95}
-        if "A first reading suspects" in request:
+        if LOOK_UPS in request:
             fields |= fields.get("then", {})
         fields |= (
             {"same": [i for i in items for words in fields["same"] if words in items[i]]} if "same" in fields else {}
@@ -72,6 +74,6 @@ if __name__ == "__main__":
     call = home / f"{time.time_ns()}.new"
     call.write_text(json.dumps({"request": asked, "files": os.listdir(), "pid": os.getpid()}))  # noqa: PTH208
     call.rename(call.with_suffix(".call"))
-    while (home / "hold").exists():
+    while (home / "hold").exists() or (LOOK_UPS in asked and (home / "hold-look-ups").exists()):
         time.sleep(0.02)
     print(answer(asked, json.loads((home / "rules.json").read_text())))

@@ -31,6 +31,20 @@ async def test_no_flag_is_shown_while_the_model_reads_and_then_its_first_card_op
         assert "[bold]It mattered.[/]" in screen.text and "words alone" not in screen.text
 
 
+async def test_no_card_opens_on_a_suspect_that_the_look_ups_then_clear(work, model):
+    suspect = {"fate": "lost", "p": 99, "search": ["orders table"], "then": {"fate": "stale", "p": 1}}
+    model.learn({"migration": suspect, "queue": {"fate": "lost", "p": 50}})
+    model.release()
+    model.hold(only_look_ups=True)
+    drop(work, STATUS)
+    drop(work, LESSON)
+    async with open_app(work.root) as screen:
+        await screen.until(lambda: len(screen.state.report.open_flags) == 2)
+        assert screen.item is None and "The model is reading" in screen.text
+        model.release()
+        await screen.until(lambda: screen.item == STATUS)
+
+
 async def test_a_reading_never_moves_the_card_of_one_who_went_on(work, model):
     drop(work, STATUS)
     drop(work, LESSON)

@@ -46,10 +46,11 @@ class Readings:
                 self._settle(subject, opinion)
                 continue
             for ref in subject.refs:
-                self.opinions[ref] = self._on_its_card(opinion)
                 if request.is_look_up:
+                    self.opinions[ref] = self._on_its_card(structs.replace(opinion, searches=()))
                     self.subjects.pop(ref, None)
                 else:
+                    self.opinions[ref] = self._on_its_card(opinion)
                     self.subjects[ref] = subject
 
     def _on_its_card(self, opinion: Opinion) -> Opinion:
@@ -68,12 +69,8 @@ class Readings:
             return None
         if opinion.lost:
             opinion = structs.replace(opinion, lost=_in_its_own_words(opinion.lost, finding.item.text))
-        if (
-            finding.verdict.flagged
-            and not opinion.doubt
-            and needs_proof(finding, reader)
-            and not _is_proven(opinion, finding)
-        ):
+        is_missing = finding.verdict.flagged or finding.verdict.fate in (Fate.BURIED, Fate.ELSEWHERE)
+        if is_missing and not opinion.doubt and needs_proof(finding, reader) and not _is_proven(opinion, finding):
             return structs.replace(opinion, doubt="only a quote that is about it clears a promise or a goal")
         return opinion
 

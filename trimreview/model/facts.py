@@ -47,7 +47,7 @@ class Opinion(Struct, frozen=True):
     kind: Kind | None = None
     change: Change | None = None
     is_owed: bool = False  # a person ordered it, or waits for it
-    searches: tuple[str, ...] = ()  # that it wants looked up
+    searches: tuple[str, ...] = ()  # that it still wants looked up
 
     @property
     def is_loss(self) -> bool:

@@ -23,7 +23,9 @@ def only_copy(finding: Finding) -> Evidence | None:
     verdict = finding.assessment
     if verdict.flagged or not verdict.evidence or verdict.kind is Kind.STATE:
         return None
-    copy = verdict.evidence[0]
+    copy, opinion = verdict.evidence[0], finding.opinion
+    if opinion and not (opinion.doubt or (opinion.source and opinion.source.path == copy.path)):
+        return None  # the model did not miss it, for reasons of its own
     is_outside = copy.role == "outside" or not Role(copy.role).live
     is_archived_lesson = verdict.fate is Fate.KEPT and verdict.kind is Kind.LESSON
     return copy if is_outside and (verdict.fate in (Fate.BURIED, Fate.ELSEWHERE) or is_archived_lesson) else None
