@@ -86,8 +86,8 @@ class FirstRun(Dialog[str]):
             yield _among([*(tool.name for tool in tools), "no model"], model.name if model else "no model")
         if model:
             amount = f"{count(len(requests), 'request')}, {sum(map(len, requests)):,} characters in all, and look-ups"
-            now = f"Now: {amount if requests else 'only a test'}." if self._proposal.is_whole else "Counting…"
-            yield styles.text(f"{_SENT}\n{now}", styles.MUTED)
+            now = f"Now: {amount if requests else 'only a test, with nothing of yours in it'}."
+            yield styles.text(f"{_SENT}\n{now if self._proposal.is_whole else 'Counting…'}", styles.MUTED)
         else:
             yield styles.text("Nothing is sent. Words alone miss about half of the losses.", styles.MUTED)
             if not (tools or tools_on_path()):

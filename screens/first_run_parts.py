@@ -74,8 +74,8 @@ def homes_in_brief(setups: Setups) -> list[Content]:
         names = [name for name in counts if name.lower() in INSTRUCTION_FILES]
         others = [name for name, _ in counts.most_common() if name not in names]
         room = max(1, 2 - len(names))
-        parts = [f"{name} ({counts[name]})" if counts[name] < len(own) else name for name in (*names, *others[:room])]
-        parts += [f"{sum(counts[name] for name in others[room:])} more"] if others[room:] else []
+        parts = [f"{name} in {counts[name]}" if counts[name] < len(own) else name for name in (*names, *others[:room])]
+        parts += [f"others in {sum(counts[name] for name in others[room:])}"] if others[room:] else []
         lines.append(styles.line((f"{what + ' to':10}", styles.MUTED), ", ".join(parts)))
     return lines
 

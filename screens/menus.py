@@ -149,11 +149,14 @@ def left_out(
 ) -> Choose[partial[object]]:
     options = [
         Option(styles.line(one_line(path), (f"  as {role}", styles.MUTED)), partial(add_file, path, role))
-        for path, role in place.left_out.items()
+        for path, likely in place.left_out.items()
+        for role in (likely, Role.ARCHIVE)
     ]
     options += [
         Option(styles.line(f"{tool}'s memory", (f"  {folder.path}", styles.MUTED)), partial(add_memory, folder))
         for folder, tool in place.memory_on_offer
     ]
     outside = " A folder outside git gets a private history, and is reviewed too." if place.memory_on_offer else ""
-    return Choose("Add to the record", f"These look like part of it, and are not searched.{outside}", options)
+    archive = " A file that no agent loads is archive." if place.left_out else ""
+    question = f"These look like part of it, and are not searched.{archive}{outside}"
+    return Choose(f"Add to the record of {place.identity.name}", question, options)

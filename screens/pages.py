@@ -52,7 +52,8 @@ def record_fields(combined: Combined, snapshot: Snapshot) -> Iterator[Field]:
     """The troubles of every place, and the files of this one."""
     if troubles := trouble_fields(combined, snapshot):
         yield from (*troubles, _GAP)
-    yield from waiting_fields(combined.report.waiting)
+    if waiting := waiting_fields(combined.report.waiting):
+        yield from (*waiting, _GAP)
     yield Field.of("Place", (str(snapshot.identity), styles.STRONG), (f"  {snapshot.identity.folder}", styles.MUTED))
     if not snapshot.session:
         return

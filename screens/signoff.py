@@ -75,8 +75,10 @@ class SignOff(Dialog[bool]):
             *self._decided_elsewhere,
         )
         flags += [Field.of(styles.text("!", styles.DOUBTFUL), str(other)) for other in others]
-        gap = [Field.of("")] if flags else []
-        yield FieldList([*waiting_fields(self._waiting), *flags, *gap, *trims], indent=5).with_arrow_keys()
+        waiting = waiting_fields(self._waiting)
+        parts = (flags, trims, waiting) if is_several else (waiting, flags, trims)  # one place's trims may be many
+        rows = [row for part in parts if part for row in (Field.of(""), *part)]
+        yield FieldList(rows[1:], indent=5).with_arrow_keys()
         still_open = f"{self._waived} still open. Signing off now records them as waived."
         self._notice.update(
             styles.text(still_open, styles.DOUBTFUL)
@@ -86,8 +88,8 @@ class SignOff(Dialog[bool]):
             else styles.text("No flag is open.", styles.GOOD)
         )
         if report.opinions and report.opinions.pending:
-            waiting = f"{count(report.opinions.pending, 'item')} with no opinion yet, and judged by words alone."
-            yield Static(styles.text(waiting, styles.DOUBTFUL), classes="question")
+            pending = f"{count(report.opinions.pending, 'item')} with no opinion yet, and judged by words alone."
+            yield Static(styles.text(pending, styles.DOUBTFUL), classes="question")
         if report.left_unread:
             unread = f"{count(len(report.left_unread), 'flag')} let go unread. The sign-off records that."
             yield Static(styles.text(unread, styles.DOUBTFUL), classes="question")

@@ -74,7 +74,7 @@ def offer_to_ignore(finding: Finding) -> Content:
 
 def waiting_fields(waiting: Sequence[Waiting]) -> list[Field]:
     rows = [Field.of("", one_line(each.text, 400), (f"  {each.path}:{each.line}", styles.MUTED)) for each in waiting]
-    return [Field.of("", ("Waiting on you", styles.DOUBTFUL)), *rows, Field.of("")] if rows else []
+    return [Field.of("", ("Waiting on you", styles.DOUBTFUL)), *rows] if rows else []
 
 
 def _item_field(finding: Finding) -> Field:

@@ -19,7 +19,8 @@ from trimreview.widgets.places_bar import PlacesBar
 from trimreview.widgets.summary import SummaryBar
 from trimreview.widgets.troubles import trouble_fields
 
-_WORDS_OF_BANNER = 24  # above a card
+_WORDS_OF_BANNER = 24  # above a card, or half as many on a narrow screen
+_NARROW = 100  # columns
 
 
 class ReviewLayout(Vertical):
@@ -69,7 +70,8 @@ class ReviewLayout(Vertical):
         found = trouble_fields(state.snapshot, here)
         self._banner.display = bool(found)
         if found:
-            said = found[0].text if state.view is View.COMMITS else abridged(found[0].text, _WORDS_OF_BANNER)
+            most = _WORDS_OF_BANNER // 2 if self.app.size.width < _NARROW else _WORDS_OF_BANNER
+            said = found[0].text if state.view is View.COMMITS else abridged(found[0].text, most)
             rest = f"{len(found) - 1} more" if found[1:] else "" if said is found[0].text else "the rest"
             more = (f" Press {shown('record')} for {rest}." if rest else "", styles.STRONG)
             if (text := styles.line(found[0].label, " ", said, more)) != self._banner.content:

@@ -10,6 +10,7 @@ from tests.support.app_driver import open_app
 from tests.support.commands import GOAL, LESSON, OTHER_PROMISE, PROMISE, Operator, drop, handoff
 from tests.support.places import begin, inbox, listed, on_branch, open_by_ref, with_remote, work_tree
 from tests.support.workspace import Workspace
+from tests.unit.test_detection import rewrite
 from trimreview.config.user import Listed, save_places
 from trimreview.review.scope import Scope
 
@@ -151,6 +152,19 @@ async def test_a_remote_that_wants_a_password_fails_at_once_and_is_no_all_clear(
             assert "prompts disabled" in screen.warning and "Incomplete" in screen.lines[0]
         server.shutdown()
     assert not (tmp_path / "asked").exists()
+
+
+async def test_a_file_that_another_place_left_out_can_be_added_as_archive(work, tmp_path):
+    other = Workspace.create(tmp_path / "other")
+    rewrite(other, "HANDOFF.md", 8)
+    rewrite(other, "docs/ledger.md")
+    drop(work, PROMISE)
+    listed(work, other)
+    async with open_app() as screen:
+        assert screen.state.here.identity.name == "work" and "docs/ledger.md" in screen.text
+        await screen.press("add", "2")
+        await screen.until(lambda: not screen.state.report.gaps)
+    assert 'archive = ["ARCHIVE.md", "docs/ledger.md"]' in other.read(".trimreview.toml")
 
 
 async def test_memory_outside_git_is_offered_and_then_reviewed(work, own_home):

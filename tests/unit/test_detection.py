@@ -228,6 +228,12 @@ def test_what_is_for_readers_or_loses_no_words_is_not_watched(work):
     assert (scan.searched["main"]["handoff"], scan.left_out) == ([], {})
 
 
+def test_a_manual_about_handoffs_is_not_said_to_be_left_out(work):
+    rewrite(work, "HANDOFF.md", 8)
+    rewrite(work, "docs/user-guide.md")
+    assert scanned(work).left_out == {}
+
+
 def test_beside_a_config_such_a_file_is_named(work):
     work.commit({".trimreview.toml": '[[seat]]\nhandoff = "HANDOFF.md"\n', "HANDOFF.md": "- Calm.\n"})
     cut_nightly(work, ["zettel.md"], GERMAN)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from trimreview.config.narrowing import Narrowing
 from trimreview.model.card import Card, Waiting
 from trimreview.model.decision import Start
+from trimreview.model.facts import Bearing
 from trimreview.model.finding import DECIDED, Alarm, Finding, Status
 from trimreview.model.trim import Trim
 from trimreview.wording import count
@@ -143,9 +144,10 @@ class Report:
 
     @cached_property
     def decided(self) -> int:
-        """How many of its flags."""
+        """How many of its cards."""
         findings = (f for reviewed in self.trims if not reviewed.came_back for f in reviewed.findings or ())
-        return sum(finding.status in DECIDED for finding in findings if finding.assessment.flagged)
+        decided = (f for f in findings if f.assessment.flagged and f.status in DECIDED)
+        return sum(not any(each.bearing is Bearing.REPEAT for each in f.facts.decisions) for f in decided)
 
     def with_changed(self, changed: Iterable[Finding]) -> "Report":
         """With these in place of its own. A trim that came back only for them is signed off again."""

@@ -41,7 +41,7 @@ def _reviewed(reviewed: Reviewed, findings: list[Finding], repeats: Mapping[Find
     came_back = reviewed.signed_off and any(finding.facts.is_due and finding.is_waiting for finding in findings)
 
     def finished(finding: Finding) -> Finding:
-        if came_back and finding.is_open and not finding.facts.is_due:
+        if came_back and (finding.is_open or finding.is_cleared) and not finding.facts.is_due:
             return structs.replace(finding, answer=SignedOff())
         if finding.alarm and finding.ref in repeats:
             return structs.replace(finding, repeats=tuple(repeats[finding.ref]))

@@ -41,12 +41,11 @@ def several_views(review: ReviewScreen) -> None:
 
 
 def with_more_files(review: ReviewScreen) -> Snapshot:
-    here = place_in_view(review)
-    if not (here.left_out or here.memory_on_offer):
-        raise Refused(
-            f"No other file looks like part of the record. Press {shown('record')} for those that are searched."
-        )
-    return here
+    """The place under the cursor if it has any, or else the first that has."""
+    for place in (place_in_view(review), *review.state.snapshot.places.values()):
+        if place.left_out or place.memory_on_offer:
+            return place
+    raise Refused(f"No other file looks like part of the record. Press {shown('record')} for those that are searched.")
 
 
 def no_model_yet(review: ReviewScreen) -> None:

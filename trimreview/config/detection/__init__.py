@@ -48,7 +48,8 @@ def left_out(config: Config, present: Collection[str], history: Edits, read: Rea
     for file in files:
         roles.classify(file, layouts)
     cut = history.often_cut(_without_a_role(files, layouts), edited)
-    likely = (file for file in files if (file.role.live if file.role else file.is_notes or file in cut))
+    notes = [file for file in files if file.is_notes and not history.is_for_readers(file)]
+    likely = (file for file in files if (file.role.live if file.role else file in notes or file in cut))
     return {file.path: file.role or Role.HANDOFF for file in sorted(likely, key=lambda file: (-file.edits, file.path))}
 
 

@@ -36,7 +36,7 @@ class Edits:
         most = max((file.edits for file in all_files if _may_be_notes(file)), default=0)
         busy = [file for file in files if _may_be_notes(file) and self._is_busy(file, most)]
         busy.sort(key=lambda file: -file.edits)
-        return [file for file in busy[:_MOST_FILES] if not self._is_for_readers(file) and self._is_cut(file)]
+        return [file for file in busy[:_MOST_FILES] if not self.is_for_readers(file) and self._is_cut(file)]
 
     def _is_busy(self, file: File, most: int) -> bool:
         ages = list(self._changes.get(file.path, ()))
@@ -55,7 +55,7 @@ class Edits:
                 return True
         return False
 
-    def _is_for_readers(self, file: File) -> bool:
+    def is_for_readers(self, file: File) -> bool:
         """A generated file, or a manual's page."""
         _, old, new = next(iter(self._changes[file.path].values()))
         text = self._text(new or old or "")
