@@ -6,7 +6,9 @@ for the user's home folder.
 """
 
 import json
+import sqlite3
 import subprocess
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -15,6 +17,8 @@ from tests.support.commands import Operator
 from tests.support.workspace import Workspace
 from trimreview.config.user import user_config
 from trimreview.git.private import private_git_dir
+from trimreview.git.repo import Repo
+from trimreview.review.raised_file import RaisedFile
 from trimreview.tui.commands import DEFAULT_KEYS
 from trimreview.tui.keys import load_keymap
 
@@ -58,6 +62,18 @@ def watched(own_home):
     copy("0.2.0/user.toml", user_config(), own_home)
     (own_home / ".gitconfig").write_text("[user]\nname = Operator\nemail = operator@example.com\n")
     return notes
+
+
+@pytest.fixture
+def third(own_home):
+    """With the choices of a first run, and a raised flag whose branch was deleted."""
+    work = imported("0.3.0/history.fast-export", own_home / "orchard")
+    copy("0.3.0/user.toml", user_config(), own_home)
+    with closing(Repo(work.root)) as repo:
+        (raised := RaisedFile(repo).path).parent.mkdir(parents=True)
+    with closing(sqlite3.connect(raised)) as database:
+        database.executescript((RELEASED / "0.3.0/raised.sql").read_text().replace("HOME", str(own_home)))
+    return work
 
 
 def outcomes(report):
@@ -123,3 +139,13 @@ def test_the_users_own_config_keeps_its_places_and_keys(second, watched):
     assert load_keymap(DEFAULT_KEYS) == {"stale": "x", "cleared": "X", "zoom": "f2"}
     user_config().unlink()
     load_keymap(DEFAULT_KEYS)  # the keys are global, and other tests want the usual ones
+
+
+def test_every_decision_of_the_third_release_stands(third):
+    require_as_released(third, "0.3.0/scan.json", "open restored stale closed waived unread")
+    assert Operator(third).scan()["searched"]["main"]["memory"] == ["LORE.md"]
+
+
+def test_a_stored_flag_can_be_restored_without_its_commit(third):
+    Operator(third).restore("plum grafts")
+    assert "plum grafts" in third.read("TASKS.md")
