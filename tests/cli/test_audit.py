@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from tests.support.commands import Operator
 from trimreview.cli import run
 
 CONFIG = """
@@ -264,3 +265,12 @@ def test_an_unreadable_version_is_a_problem(work, audit, capsys):
 
     assert run(["-C", str(work.root), "audit"]) == 2
     assert "Problem: HANDOFF.md cannot be read" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(("command", "entries"), [("audit", "files"), ("scan", "trims")])
+def test_a_bad_config_is_a_problem_in_the_json(work, command, entries):
+    work.commit({".trimreview.toml": "[[seat", "HANDOFF.md": PROMISE})
+    ran = Operator(work).run(command, "--format", "json")
+    report = json.loads(ran.out)
+    (problem,) = report.pop("problems")
+    assert (ran.status, report) == (2, {"version": 1, entries: []}) and ".trimreview.toml" in problem

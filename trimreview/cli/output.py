@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from trimreview.errors import TrimreviewError
 from trimreview.outgoing import json_text, masked, outgoing
 
 if TYPE_CHECKING:
@@ -24,6 +25,17 @@ def say(text: str, *, err: bool = False) -> None:
 def say_json(data: object, *, as_utf8: bool = False) -> None:
     text = json_text(masked(data), ensure_ascii=not as_utf8)
     click.echo(text.encode(errors="replace") if as_utf8 else text)
+
+
+@contextmanager
+def errors_as_json(form: str | None, entries: str) -> Iterator[None]:
+    """A program that asked for JSON gets it after an error too, with its list of `entries` empty."""
+    try:
+        yield
+    except TrimreviewError as error:
+        if form == "json":
+            say_json({"version": 1, "problems": [str(error)], entries: []})
+        raise
 
 
 def say_scan(scan: "Scan") -> None:

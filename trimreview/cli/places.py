@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from trimreview.cli.output import progress_line, say, say_json, say_lines
+from trimreview.cli.output import errors_as_json, progress_line, say, say_json, say_lines
 from trimreview.cli.root import (
     ERROR,
     FORMATS,
@@ -110,12 +110,8 @@ def inbox(invocation: Invocation, fetch: bool, form: str | None) -> int:
 
     if not form and has_terminal():
         return open_app(invocation, listed_places(), fetching=fetch)
-    try:
+    with errors_as_json(form, "places"):
         return print_inbox(invocation, listed_places(), form or "text", fetching=fetch)
-    except TrimreviewError as error:
-        if form == "json":
-            say_json({"version": 1, "problems": [str(error)], "places": []})
-        raise
 
 
 def print_inbox(invocation: Invocation, places: "list[Place]", form: str, *, fetching: bool = False) -> int:

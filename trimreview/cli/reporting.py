@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from trimreview.cli.output import say, say_json, say_lines, say_scan
+from trimreview.cli.output import errors_as_json, say, say_json, say_lines, say_scan
 from trimreview.cli.root import (
     ERROR,
     FORMATS,
@@ -15,7 +15,6 @@ from trimreview.cli.root import (
     ref_option,
     root,
 )
-from trimreview.errors import TrimreviewError
 
 if TYPE_CHECKING:
     from trimreview.review.scope import Scope
@@ -41,12 +40,8 @@ def scan(
     form: str,
 ) -> int:
     """Report what the trims dropped. The repository is not changed."""
-    try:
+    with errors_as_json(form, "trims"):
         return print_scan(invocation, invocation.scope(since, everything, seat, commits), form, ref, top)
-    except TrimreviewError as error:
-        if form == "json":
-            say_json({"version": 1, "problems": [str(error)], "trims": []})
-        raise
 
 
 def print_scan(
@@ -81,7 +76,7 @@ def audit(invocation: Invocation, form: str) -> int:
     """Report on the whole history: sections, caps, losses and decisions."""
     from trimreview.reports import audit as reports
 
-    with invocation.review() as review:
+    with errors_as_json(form, "files"), invocation.review() as review:
         review.session.refresh()
         result = review.session.audit(review.progress)
     if form == "json":
