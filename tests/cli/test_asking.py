@@ -319,3 +319,15 @@ def test_the_check_can_be_answered_in_a_folder(work, tmp_path):
             answer(file.read_text(), right_answers())
         )
     assert "Fit" in operator.do("ask", "--check")
+
+
+@pytest.mark.parametrize("look_ups", ["over budget", "broken"])
+def test_a_suspect_is_not_cleared_before_its_look_ups_are_answered(work, asking, look_ups):
+    drop(work, LESSON)
+    suspect = {"fate": "lost", "p": 15, "search": ["migration"]}
+    operator, model = asking({"migration": suspect | {"then": {"p": "high"}}, **REST})
+    configure("budget = 1" if look_ups == "over budget" else "")
+    assert operator.run("signoff").status == 1
+    configure()
+    model.learn({"migration": suspect, **REST})
+    assert operator.statuses() == ["cleared"]

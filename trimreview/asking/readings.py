@@ -69,6 +69,8 @@ class Readings:
             return None
         if opinion.lost:
             opinion = structs.replace(opinion, lost=_in_its_own_words(opinion.lost, finding.item.text))
+        if _awaits_searches(opinion) and not (opinion.is_loss or opinion.doubt):
+            return structs.replace(opinion, doubt="the model suspects it, and has not judged its look-ups")
         is_missing = finding.verdict.flagged or finding.verdict.fate in (Fate.BURIED, Fate.ELSEWHERE)
         if is_missing and not opinion.doubt and needs_proof(finding, reader) and not _is_proven(opinion, finding):
             return structs.replace(opinion, doubt="only a quote that is about it clears a promise or a goal")
@@ -81,9 +83,13 @@ class Readings:
             opinion, subject = finding.opinion, self.subjects.get(ref_of(finding))
             if opinion and subject and subject.is_whole:
                 is_unproven = opinion.doubt and not opinion.is_loss and is_flagged(finding)
-                if is_unproven or (opinion.p >= _SUSPECT and opinion.searches):
+                if is_unproven or _awaits_searches(opinion):
                     groups[opinion.card or subject.refs[0]].append(Suspect(finding, subject, opinion))
         return list(map(_as_one, groups.values()))
+
+
+def _awaits_searches(opinion: Opinion) -> bool:
+    return opinion.p >= _SUSPECT and bool(opinion.searches)
 
 
 def _as_one(group: list[Suspect]) -> Suspect:
