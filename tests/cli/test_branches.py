@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from tests.support.commands import LESSON, OTHER_PROMISE, PROMISE, handoff
+from tests.support.commands import GOAL, LESSON, OTHER_PROMISE, PROMISE, handoff
 from tests.support.places import begin, first_id, inbox, listed, on_branch, open_by_ref, with_remote, work_tree
 from trimreview import open_review
 
@@ -198,3 +198,14 @@ def test_a_fetch_prunes_the_remotes_branches_and_never_the_operators_tags(work, 
     work.git("config", "--add", "remote.origin.fetch", "+refs/tags/*:refs/tags/*")
     work.git("tag", "mine")
     assert (inbox(operator, "--fetch")["problems"], work.git("tag")) == ([], "mine")
+
+
+@pytest.mark.parametrize(("on_main", "left"), [(handoff(LESSON, GOAL), 1), (None, 0)], ids=["one item", "the file"])
+def test_a_card_is_another_branchs_only_if_all_its_losses_are(work, on_main, left):
+    operator = listed(begin(work, PROMISE, LESSON, GOAL))
+    work.commit({".trimreview.toml": '[[seat]]\nhandoff = ["HANDOFF.md"]\ntasks = ["TASKS.md"]\n'})
+    work_tree(work, "agent").commit({"HANDOFF.md": None}, "Start afresh")
+    work.commit({"HANDOFF.md": on_main})
+    assert open_by_ref(operator) == {"main": 1, "agent": left}
+    operator.do("stale", first_id(operator))
+    assert (open_by_ref(operator), operator.run("inbox").status) == ({"main": 0, "agent": left}, left)

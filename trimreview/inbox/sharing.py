@@ -72,6 +72,14 @@ def _are_related(one: PlaceReport, other: PlaceReport) -> bool:
 
 
 def _as_repeat(flag: Finding, earlier: Sequence[PlaceReport], later: Sequence[PlaceReport]) -> Finding | None:
+    """A card with a loss that only this branch has stays here."""
+    own = (other for other in flag.repeats if other.item.key != flag.item.key)
+    if (answer := _shared(flag, earlier, later)) and all(_shared(other, earlier, later) for other in own):
+        return structs.replace(flag, answer=answer)
+    return None
+
+
+def _shared(flag: Finding, earlier: Sequence[PlaceReport], later: Sequence[PlaceReport]) -> Shared | None:
     """What a later branch restored may never be merged, so it settles nothing here."""
     for others, actions in (
         (earlier, (*SETTLING, Action.SIGNOFF, Action.UNREAD)),
@@ -81,10 +89,11 @@ def _as_repeat(flag: Finding, earlier: Sequence[PlaceReport], later: Sequence[Pl
             for decision, bearing, _ in other.ledger.about(flag.trim, flag.item.key):
                 applies = bearing is not Bearing.EARLIER and decision not in flag.facts.lapsed_restores
                 if applies and decision.action in actions and not flag.pin:
-                    return structs.replace(flag, answer=Shared(other.identity.branch, decision))
+                    return Shared(other.identity.branch, decision)
     for other in earlier:
-        if any(same.item.key == flag.item.key for same in (*other.report.open_flags, *other.report.postponed)):
-            return structs.replace(flag, answer=Shared(other.identity.branch))
+        waiting = (*other.report.open_flags, *other.report.postponed)
+        if any(same.item.key == flag.item.key for first in waiting for same in (first, *first.repeats)):
+            return Shared(other.identity.branch)
     return None
 
 
