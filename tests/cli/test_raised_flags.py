@@ -190,3 +190,21 @@ def test_a_file_of_flags_that_cannot_be_read_is_a_problem(work, own_home, fault)
             database.execute("PRAGMA user_version = 9")
     ran = Operator(work).run("scan")
     assert (ran.status, fault in ran.out, "1 open flag" in ran.out) == (2, True, True)
+
+
+@pytest.mark.parametrize("command", [["restore"], ["stale"], ["close", "--evidence", "It was sent."]])
+def test_an_undo_reopens_every_loss_on_a_card_that_outlived_its_branch(work, command):
+    work.commit({".trimreview.toml": '[[seat]]\nhandoff = ["HANDOFF.md"]\n'})
+    work.git("switch", "-qc", "side")
+    work.commit({"HANDOFF.md": handoff(*LOSSES)})
+    work.commit({"HANDOFF.md": None})
+    operator = Operator(work)
+    (card,) = operator.scan()["cards"]
+    work.git("switch", "-q", "main")
+    squash_and_delete(work)
+    operator.do(*command, card["id"])
+    assert operator.scan()["cards"] == operator.scan("--all")["cards"] == []
+    work.commit({"code.py": "pass\n"})
+    assert operator.scan()["cards"] == []
+    operator.do("undo")
+    assert [each["items"] for each in operator.scan()["cards"]] == [card["items"]]

@@ -20,6 +20,7 @@ from trimreview.model.report import Reviewed
 from trimreview.model.trim import GoneCommit, Trim
 from trimreview.review.raised_file import FlagName, RaisedFile, Standing, StoredFlag
 from trimreview.review.scope import Scope
+from trimreview.status.rules import settling
 
 _log = logging.getLogger(__name__)
 
@@ -166,7 +167,9 @@ class RaisedFlags:
                 return replace(waiting, recovery=commit)
             case HeldOutside():
                 return waiting
-        return None
+        # The other items of a card reopen with it, if its decision is taken back.
+        with_its_card = (each.decision for each in settling(finding) if each.bearing is Bearing.REPEAT)
+        return next((_decided(waiting, each, self._checkout, self._branch) for each in with_its_card), None)
 
     def _stored(self, finding: Finding) -> StoredFlag:
         by_words = finding.verdict.flagged
