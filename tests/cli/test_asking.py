@@ -1,6 +1,7 @@
 """The night's reading, through the commands."""
 
 import json
+import shutil
 import subprocess
 import sys
 
@@ -331,3 +332,18 @@ def test_a_suspect_is_not_cleared_before_its_look_ups_are_answered(work, asking,
     configure()
     model.learn({"migration": suspect, **REST})
     assert operator.statuses() == ["cleared"]
+
+
+@pytest.mark.parametrize("notes", [(STATUS, "The depot's heater is cold."), (LESSON, OTHER_PROMISE)])
+@pytest.mark.parametrize("is_off", [True, False], ids=["off", "no cache"])
+def test_a_models_card_stays_one_card_without_its_answer(work, asking, own_home, notes, is_off):
+    for note in notes:
+        drop(work, note)
+    operator, model = asking({notes[0]: LOST | {"same": [notes[1]], "quote": notes[0]}, **REST})
+    (card,) = operator.scan()["cards"]
+    shutil.rmtree(own_home / ".cache")
+    model.learn(REST)
+    operator = Operator(work) if is_off else operator
+    assert operator.scan()["cards"] == [card] and len(card["items"]) == 2
+    operator.do("stale", card["id"])
+    assert operator.scan()["cards"] == []

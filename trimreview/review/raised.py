@@ -14,8 +14,8 @@ from trimreview.errors import Unreadable
 from trimreview.git.branches import Branch, Branches, work_trees
 from trimreview.history.verdict_store import VerdictStore
 from trimreview.model.decision import SETTLING, Action, Decision, Target
-from trimreview.model.facts import Bearing, Raised, Recovered
-from trimreview.model.finding import Alarm, Decided, Finding, HeldOutside
+from trimreview.model.facts import Bearing, Opinion, Raised, Recovered
+from trimreview.model.finding import Decided, Finding, HeldOutside
 from trimreview.model.report import Reviewed
 from trimreview.model.trim import GoneCommit, Trim
 from trimreview.review.raised_file import FlagName, RaisedFile, Standing, StoredFlag
@@ -137,15 +137,22 @@ class RaisedFlags:
         """Note how these trims' flags stand. Yields a warning if that fails."""
         waiting = {name_of(finding): finding for finding in _waiting(trims)}
         new = {name: self._stored(finding) for name, finding in waiting.items() if name not in self._standings}
+        reread = dict(self._with_new_opinions(waiting))
         standings = self._answered(trims) | {name: self._as_waiting(name) for name in waiting}
-        changed = [each for name, each in standings.items() if each and each != self._standings.get(name)]
+        changed = [e for name, e in standings.items() if e and (name in reread or e != self._standings.get(name))]
         forgotten = [name for name, each in standings.items() if not each]
         forgotten += [name for name in self._replaced_by(new) if name not in waiting]
         if (changed or forgotten) and not self.problems:
             try:
-                self._file.save(changed, new, forgotten)
+                self._file.save(changed, new | reread, forgotten)
             except (Unreadable, OSError) as error:
                 yield f"The open flags cannot be kept in {self._file.path} ({error}), so a squash could hide them."
+
+    def _with_new_opinions(self, waiting: Mapping[FlagName, Finding]) -> Iterator[tuple[FlagName, StoredFlag]]:
+        """Words raise a flag before the model has answered."""
+        for name, finding in waiting.items():
+            if (kept := self._flags.get(name)) and kept.opinion != (opinion := _loss_opinion(finding)):
+                yield name, replace(kept, opinion=opinion)
 
     def _answered(self, trims: Sequence[Reviewed]) -> dict[FlagName, Standing | None]:
         """Only the default review settles a flag: another range may take it for a repeat of one that is long past."""
@@ -172,13 +179,12 @@ class RaisedFlags:
         return next((_decided(waiting, each, self._checkout, self._branch) for each in with_its_card), None)
 
     def _stored(self, finding: Finding) -> StoredFlag:
-        by_words = finding.verdict.flagged
         return StoredFlag(
             trim=replace(finding.trim, keys=(), place=""),
             item=finding.item,
             verdict=finding.assessment if finding.pin else finding.verdict,
-            by_words=by_words,
-            opinion=finding.opinion if finding.alarm is Alarm.MODEL and not by_words else None,
+            by_words=finding.verdict.flagged,
+            opinion=_loss_opinion(finding),
             earlier=tuple(each.decision.path for each in finding.facts.decisions if each.bearing is Bearing.EARLIER),
         )
 
@@ -187,6 +193,11 @@ class RaisedFlags:
         items, commits = {(name.path, name.key) for name in new}, self._checkout.history.age
         same = (each for name, each in self._standings.items() if (name.path, name.key) in items)
         return [each.name for each in same if each.branch == self._branch and each.name.commit not in commits]
+
+
+def _loss_opinion(finding: Finding) -> Opinion | None:
+    """It keeps the card as it was shown, when the model is off or its answer has left the cache."""
+    return finding.opinion if finding.opinion and finding.opinion.is_loss else None
 
 
 def _waiting(trims: Sequence[Reviewed]) -> Iterator[Finding]:

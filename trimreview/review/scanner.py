@@ -100,11 +100,12 @@ class Scanner:
         self._store.cache.save()
         yield report(is_whole=True)
 
-    def gone_commits(self, checkout: Checkout) -> tuple[str, ...]:
-        """Those that only their flags are left of."""
+    def raised(self, checkout: Checkout) -> Scope:
+        """The commits of the flags that reviews have kept."""
         raised = RaisedFlags(checkout, self._store, Scope(everything=True))
         raised.read()
-        return tuple(findings[0].trim.commit.id for findings in raised.gone)
+        commits = {commit for commit, _, _ in raised.due if commit in checkout.history.age}
+        return Scope(commits=tuple(commits), gone=tuple(findings[0].trim.commit.id for findings in raised.gone))
 
     def _under_review(self, checkout: Checkout, scope: Scope, trims: list[Reviewed]) -> list[Reviewed]:
         """A look at old history adds nothing to the next review."""

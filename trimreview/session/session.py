@@ -139,14 +139,15 @@ class Session:
 
     def find(self, ids: Collection[str], progress: Progress = quietly) -> list[Finding]:
         """The findings with these ids, anywhere in this branch's history, with today's statuses."""
-        scope = Scope(gone=self._scanner.gone_commits(self._checkout))
-        gone = self.report(scope).findings() if scope.gone else ()
+        raised = self._scanner.raised(self._checkout)
+        gone = self.report(Scope(gone=raised.gone)).findings() if raised.gone else ()
         found = with_ids(self._store, self._checkout.history, ids, progress, gone)
         commits = {finding.trim.commit.id for finding in found if not finding.trim.is_gone}
+        commits.update(raised.commits)  # which may hold the other items of their cards
         if opinions := self._scanner.opinions:
             opinions.collect(self._checkout)
             commits |= opinions.commits_on_the_cards_of(found)
-        report = self.report(Scope(commits=tuple(commits), gone=scope.gone))
+        report = self.report(Scope(commits=tuple(commits), gone=raised.gone))
         today = {finding.ref: finding for finding in report.findings()}
         return [today.get(finding.ref, finding) for finding in found]
 
