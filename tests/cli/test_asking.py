@@ -347,3 +347,27 @@ def test_a_models_card_stays_one_card_without_its_answer(work, asking, own_home,
     assert operator.scan()["cards"] == [card] and len(card["items"]) == 2
     operator.do("stale", card["id"])
     assert operator.scan()["cards"] == []
+
+
+def test_what_was_cleared_at_a_sign_off_stays_so_until_it_is_cut_again(work, asking):
+    start = work.commit({"HANDOFF.md": handoff(LESSON)})
+    work.commit({"HANDOFF.md": handoff()})
+    (operator, model), by_words = asking(REST), Operator(work)
+    operator.do("signoff")
+    assert by_words.statuses() == ["cleared"]
+    work.git("switch", "-qc", "newer", start)
+    work.commit({"code.py": "pass"})
+    work.git("rebase", "-q", "newer", "main")
+    assert operator.scan()["trims"] == by_words.scan()["trims"] == []
+    assert (operator.statuses(), len(model.calls)) == (["cleared"], 1)
+    drop(work, LESSON)
+    assert by_words.statuses() == ["cleared", "open"]
+
+
+def test_what_another_clones_model_cleared_settles_no_flag_that_was_raised_here(work, asking, tmp_path):
+    drop(work, LESSON)
+    assert Operator(work).statuses() == ["open"]
+    other = work.clone(tmp_path / "other")
+    Operator(other, "--ask", asking(REST)[1].spec).do("signoff")
+    work.git("pull", "-q", str(other.root), "main")
+    assert Operator(work).run("scan").status == 1

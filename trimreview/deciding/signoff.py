@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from trimreview.checkout.checkout import Checkout
 from trimreview.config.loading import CONFIG_NAME
-from trimreview.deciding.decide import Outcome, commit_decision
+from trimreview.deciding.decide import Outcome, commit_decision, target_of
 from trimreview.errors import NeedsConsent, NothingToSignOff, Refused
 from trimreview.ledger.signoffs import signature
 from trimreview.model.decision import Action, Decision
@@ -45,6 +45,7 @@ def sign_off(checkout: Checkout, shown: Report, today: Report, *, force: bool = 
     decision = Decision(
         Action.SIGNOFF,
         trims=tuple(signature(reviewed.trim) for reviewed in trims),
+        cleared=tuple(map(target_of, report.cleared)),
         began=shown.began or min(checkout.ledger.starts, key=lambda start: start.time, default=None),
         watched=tuple(filter(None, map(watch_for, report.findings()))),
         config=checkout.repo.blob_at(checkout.history.head or "HEAD", CONFIG_NAME) or "none",

@@ -102,6 +102,7 @@ class Decision(Struct, frozen=True, omit_defaults=True):
     agent: str = ""  # the tool in whose shell it was made
     items: tuple[Target, ...] = ()  # for a sign-off, those that it waives
     repeats: tuple[Target, ...] = ()  # the other items of their cards
+    cleared: tuple[Target, ...] = ()  # among a sign-off's trims, the flags that a model had taken away
     edits: tuple[FileEdit, ...] = ()
     evidence: str = ""
     trims: tuple[SignedTrim, ...] = ()

@@ -1,6 +1,6 @@
 """Find the trims in a scope, judge them, and give each finding its status."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -10,12 +10,15 @@ from trimreview.history.cache_warmer import CacheWarmer
 from trimreview.history.verdict_store import VerdictStore
 from trimreview.ledger.signoffs import SignOffs
 from trimreview.model.decision import Start
+from trimreview.model.facts import Opinion
+from trimreview.model.finding import Finding
 from trimreview.model.progress import Progress
 from trimreview.model.report import Report, Reviewed
 from trimreview.model.trim import Trim
 from trimreview.review import scope as ranges
+from trimreview.review.cleared import ClearedAtSignOff
 from trimreview.review.health import file_problems, range_problems, record_warnings
-from trimreview.review.raised import RaisedFlags
+from trimreview.review.raised import RaisedFlags, name_of
 from trimreview.review.scope import Range, Scope
 from trimreview.review.second_look import SecondLook
 from trimreview.status.resolve import resolve
@@ -46,7 +49,7 @@ class Scanner:
         raised = RaisedFlags(checkout, self._store, scope, unsafe)
         if self._keeps_flags:
             raised.read()
-        opinion_on = opinions.on if opinions else lambda _: None
+        opinion_on = self._opinion_on(checkout, raised.due)
         today = Today(checkout, self._store, opinion_on=opinion_on, raised=raised.due, holdings=holdings)
         seat = checkout.config.seat(scope.seat) if scope.seat else None
         commits, span = self._range(checkout, scope)
@@ -99,6 +102,19 @@ class Scanner:
                     judged += 1
         self._store.cache.save()
         yield report(is_whole=True)
+
+    def _opinion_on(self, checkout: Checkout, raised: Container[object]) -> Callable[[Finding], Opinion | None]:
+        """What another clone's model cleared settles no flag that was raised here."""
+        opinions, cleared = self.opinions, ClearedAtSignOff(checkout.ledger) if self._keeps_flags else None
+
+        def opinion_on(finding: Finding) -> Opinion | None:
+            if opinions and (opinion := opinions.on(finding)):
+                return opinion
+            return (
+                cleared.on(finding) if cleared and finding.verdict.flagged and name_of(finding) not in raised else None
+            )
+
+        return opinion_on
 
     def raised(self, checkout: Checkout) -> Scope:
         """The commits of the flags that reviews have kept."""
