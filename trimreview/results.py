@@ -179,7 +179,9 @@ def as_scan(report: Report, ids: Mapping[FindingRef, str], overview: Overview) -
 
 
 def as_cards(report: Report, ids: Mapping[FindingRef, str]) -> tuple[ScannedCard, ...]:
-    return tuple(_card(card, ids) for card in sorted(report.cards, key=lambda card: -card.p))
+    """A card lists only the items that its report has, so that a scan and the inbox agree."""
+    shown = {finding.ref: ids[finding.ref] for finding in report.findings() if finding.ref in ids}
+    return tuple(_card(card, shown) for card in sorted(report.cards, key=lambda card: -card.p))
 
 
 def _card(card: Card, ids: Mapping[FindingRef, str]) -> ScannedCard:

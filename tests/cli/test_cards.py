@@ -6,6 +6,7 @@ from itertools import product
 import pytest
 
 from tests.support.commands import LESSON, PROMISE, Operator, drop, handoff
+from tests.support.places import inbox, listed
 from trimreview import open_review
 
 TASKS = [
@@ -105,3 +106,10 @@ def test_a_decimal_point_is_part_of_a_rule(work, old, new, changes):
     for card in cards:
         operator.do("restore", card["id"])
         assert work.read("HANDOFF.md") == handoff(rule.format(old)) and operator.run("scan").status == 0
+
+
+def test_the_inbox_lists_a_cards_items_as_a_scan_does_after_an_amend(work, deleted):
+    deleted.scan()
+    work.git("commit", "-q", "--amend", "-m", "Tidy")
+    (card,) = deleted.scan()["cards"]
+    assert inbox(listed(work))["places"][0]["cards"] == [card] and len(card["items"]) == 5
