@@ -5,7 +5,7 @@ from itertools import product
 
 import pytest
 
-from tests.support.commands import LESSON, PROMISE, Operator, drop, handoff
+from tests.support.commands import LESSON, PROMISE, RECORD, Operator, drop, handoff
 from tests.support.places import inbox, listed
 from trimreview import open_review
 
@@ -113,3 +113,27 @@ def test_the_inbox_lists_a_cards_items_as_a_scan_does_after_an_amend(work, delet
     work.git("commit", "-q", "--amend", "-m", "Tidy")
     (card,) = deleted.scan()["cards"]
     assert inbox(listed(work))["places"][0]["cards"] == [card] and len(card["items"]) == 5
+
+
+@pytest.mark.parametrize("options", [[], ["--in-place"]])
+@pytest.mark.parametrize(
+    "versions",
+    [
+        [f"{PROMISE} {LESSON}", PROMISE],
+        [f"{PROMISE} {LESSON} {TASKS[0]}", f"{PROMISE} {TASKS[0]}", PROMISE],
+        [LESSON, LESSON.partition(",")[0] + "."],
+    ],
+    ids=["two cuts", "three cuts", "one sentence"],
+)
+def test_an_item_that_went_piece_by_piece_comes_back_whole_and_once(work, versions, options):
+    for version in versions:
+        work.commit({"HANDOFF.md": handoff(version), **RECORD})
+    work.commit({"HANDOFF.md": handoff()})
+    operator = Operator(work)
+    (card,) = operator.scan()["cards"]
+    operator.do("restore", card["id"], *options)
+    record = "".join(map(work.read, ["HANDOFF.md", *RECORD]))
+    assert all(record.count(sentence.strip(".")) == 1 for sentence in versions[0].split(". "))
+    assert record.count("Never run") == 1 and operator.run("scan").status == 0
+    operator.do("undo")
+    assert [each["items"] for each in operator.scan()["cards"]] == [card["items"]]

@@ -10,7 +10,7 @@ from trimreview.checkout.checkout import Checkout
 from trimreview.config.caps import broken_cap
 from trimreview.config.model import LIVE_ROLES, Role
 from trimreview.deciding.archiving import archive_edit, archive_of, oldest_first, removal
-from trimreview.deciding.commands import Question, Restore
+from trimreview.deciding.commands import Choice, Question, Restore
 from trimreview.deciding.decide import Outcome, commit_decision, name_findings
 from trimreview.deciding.restoration import Restoration
 from trimreview.deciding.restoring import brings_its_file_back, plan_restore
@@ -23,18 +23,21 @@ from trimreview.history.written import added_entries
 from trimreview.judging.classify import evictable
 from trimreview.judging.index import Index
 from trimreview.judging.recovery import find_recovery
+from trimreview.judging.verdict import Fate
+from trimreview.judging.words import terms
 from trimreview.model.decision import Action, Decision
-from trimreview.model.finding import PartOf
+from trimreview.model.finding import Alarm, Finding, PartOf, Repeat
 from trimreview.record.document import Document
 from trimreview.review.beads import BEADS_EXPORT, NEEDS_IMPORT
 from trimreview.review.uncommitted import staged, work_tree_files
 from trimreview.wording import count, one_line
 
 _MOST_EVICTIONS = 6  # offered at once
+_COMES_BACK = 0.8  # the share of a later cut's terms that a restore writes, to have brought it back
 
 
 def restore(checkout: Checkout, command: Restore) -> Outcome:
-    command = _with_parts(command)
+    command = _with_later_cuts(checkout, _with_parts(command))
     plans, findings, evict = _plans(checkout, command), command.findings, command.evict
     _require_still_missing(checkout, plans)
     edits = [plan.edit for plan in sorted(plans, key=lambda plan: plan.finding.item.start)]
@@ -58,6 +61,34 @@ def _with_parts(command: Restore) -> Restore:
         if not (choice.text or choice.whole or brings_its_file_back(finding, choice)):
             findings |= {part.ref: part for part in finding.parts}
     return structs.replace(command, findings=tuple(findings.values()))
+
+
+def _with_later_cuts(checkout: Checkout, command: Restore) -> Restore:
+    """What was left of a weakened item may have gone since. The decision settles that too, so it must come back."""
+    choice, findings = command.choice, {finding.ref: finding for finding in command.findings}
+    if choice.text or choice.whole or choice.to_check:
+        return command
+    for first in command.findings:
+        cuts = [cut for cut in first.repeats if _is_later_cut(cut, first)]
+        written = _written_for(checkout, first, choice) if cuts else set()
+        for cut in cuts:
+            verdict = cut.assessment
+            went = terms(" ".join(verdict.vanished) if verdict.fate is Fate.WEAKENED else cut.item.body)
+            if len(went & written) < _COMES_BACK * len(went):
+                findings.setdefault(cut.ref, cut)
+                written |= _written_for(checkout, cut, choice)
+    return structs.replace(command, findings=tuple(findings.values()))
+
+
+def _is_later_cut(other: Finding, first: Finding) -> bool:
+    """The items that a model calls the same are one loss in other words."""
+    is_repeat = isinstance(other.answer, Repeat) and other.alarm is not Alarm.MODEL
+    return is_repeat and first.assessment.fate is Fate.WEAKENED and other.item.key != first.item.key
+
+
+def _written_for(checkout: Checkout, finding: Finding, choice: Choice) -> set[str]:
+    plan = plan_restore(checkout, finding, choice)
+    return {term for item in plan.after.missing_from(plan.before) for term in terms(item.body)}
 
 
 def _plans(checkout: Checkout, command: Restore) -> list[Restoration]:
