@@ -371,3 +371,14 @@ def test_what_another_clones_model_cleared_settles_no_flag_that_was_raised_here(
     Operator(other, "--ask", asking(REST)[1].spec).do("signoff")
     work.git("pull", "-q", str(other.root), "main")
     assert Operator(work).run("scan").status == 1
+
+
+def test_the_other_items_of_a_decided_card_are_not_read_again(work, asking, own_home):
+    drop(work, LESSON, STATUS)
+    operator, model = asking({"migration": LOST | {"same": ["queue"], "quote": LESSON}, **REST})
+    (card,) = operator.scan()["cards"]
+    operator.do("close", card["id"], "--evidence", "It was mended.")
+    shutil.rmtree(own_home / ".cache")
+    assert (operator.scan()["cards"], len(model.calls)) == ([], 1)
+    operator.do("undo")
+    assert operator.scan()["cards"] == [card]

@@ -18,10 +18,11 @@ from trimreview.checkout.checkout import Checkout
 from trimreview.config.ask import Ask
 from trimreview.history.recoveries import is_agents_work
 from trimreview.model.card import Waiting
-from trimreview.model.facts import Opinion
+from trimreview.model.facts import Bearing, Opinion
 from trimreview.model.finding import Alarm, Decided, Finding
 from trimreview.model.progress import Progress
 from trimreview.model.report import OpinionCount, Report, Reviewed
+from trimreview.status.rules import settling
 
 _TRIES = 2  # for one item, in one run
 
@@ -215,7 +216,12 @@ def _undecided(trims: Sequence[Reviewed]) -> Iterator[Finding]:
     """Those on which an opinion could change anything."""
     for reviewed in trims:
         if not (reviewed.came_back or reviewed.trim.is_gone):
-            yield from (f for f in reviewed.findings or () if not (isinstance(f.answer, Decided) or f.facts.pinned))
+            yield from (f for f in reviewed.findings or () if not (_is_decided(f) or f.facts.pinned))
+
+
+def _is_decided(finding: Finding) -> bool:
+    """By itself, or with its card."""
+    return isinstance(finding.answer, Decided) or any(each.bearing is Bearing.REPEAT for each in settling(finding))
 
 
 def _left_out(reading: Reading) -> Iterator[str]:
