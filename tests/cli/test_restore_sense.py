@@ -5,7 +5,12 @@ import pytest
 from tests.cli.test_restore_places import RESTORED, restored
 from tests.cli.test_restore_words import words_for
 from tests.support.commands import LESSON, PROMISE, RECORD, Operator, handoff
+from trimreview.formats.merging import merged
+from trimreview.judging.cues import reader_for
 from trimreview.record.restored import without_mark
+
+PARTS = ("ramp", "hoist", "shutter", "leveller", "gantry", "stairway")
+PAINTS = ("red", "grey", "blue")
 
 
 @pytest.mark.parametrize(
@@ -100,3 +105,26 @@ def test_a_file_that_agents_took_out_of_git_is_not_committed_again(work):
     work.commit({"TASKS.md": None, ".gitignore": "TASKS.md\n"})
     Operator(work).restore("invoice")
     assert PROMISE in work.read("HANDOFF.md") and not work.git("ls-files", "TASKS.md")
+
+
+def test_a_dated_title_leaves_no_bracket_and_but_brings_what_it_answers():
+    words = "Salt is cheap. But wet carts must not cross it."
+    text = f"# H\n\n## [2026-03-01] Ramp grit\n\n{words} The bin is blue."
+    assert words_for(text, "wet carts must not cross it") == f"Ramp grit: {words}"
+
+
+def test_half_a_sentence_that_is_mended_in_opens_with_a_capital():
+    old, new = "Carts are weighed at the gate; heavy loads wait for the crane driver.", "Carts are weighed at the gate."
+    words = merged(old, f"{new} Scales were replaced.", reader_for({}))
+    assert words == f"{new} Scales were replaced. Heavy loads wait for the crane driver."
+
+
+def test_a_rule_file_that_went_whole_brings_back_its_rules_and_not_its_tour(work):
+    rules = [f"- Never use the {part} in frost, because ice on it has thrown loaded carts before.\n" for part in PARTS]
+    tour = [f"- The {part} was {paint} in the spring of that year.\n" for part in PARTS for paint in PAINTS]
+    text = "".join(["# Depot\n\n## Rules\n\n", *rules, "\n## Status\n\n", *tour])
+    work.commit({"HANDOFF.md": handoff(), "AGENTS.md": text, **RECORD})
+    work.commit({"AGENTS.md": "See the wiki.\n"})
+    Operator(work).restore("Never use the ramp")
+    memory = work.read("MEMORY.md")
+    assert all(f"Never use the {part}" in memory for part in PARTS) and "spring" not in memory

@@ -92,7 +92,8 @@ def _of_section(finding: Finding, parts: Sequence[Item], source: Document, reade
     """The parts that hold the words. A short section, or a record that was lost nearly whole, stays together."""
     item = finding.item
     chosen = [parts[at] for at in sorted(_holding(finding.assessment.vanished, [part.body for part in parts]))]
-    is_a_record = finding.trim.role is not Role.HANDOFF and 4 * sum(len(part.text) for part in chosen) > len(item.text)
+    is_one_entry = finding.trim.role is not Role.HANDOFF and not (item.shape is Shape.HEADING and item.depth == 1)
+    is_a_record = is_one_entry and 4 * sum(len(part.text) for part in chosen) > len(item.text)
     if not _is_exact(finding) and (len(item.text) <= _LONG or is_a_record):
         return None
     if chosen == parts[:1] or len(chosen) in (0, len(parts)):  # a title stands for all that is under it

@@ -68,8 +68,17 @@ def merged(original: str, survivor: str, reader: Reader) -> str:
         elif _likeness(old, new) >= _REWORDED or is_superseded(old, words, reader):
             changed.append((new, old))
         elif not all(word[0].isdigit() for word in _substance(old) - _substance(words)):
-            words = f"{words}{'' if words.rstrip('*').endswith(STOPS) else '.'} {old}"
+            words = _followed_by(words, old)
     return _with_old_values(words, changed) if words == survivor else words
+
+
+def _followed_by(words: str, sentence: str) -> str:
+    """It may have been the second half of a sentence."""
+    stop = "" if words.rstrip("*").endswith(STOPS) else "."
+    first = sentence.partition(" ")[0].rstrip(",")
+    if first.isalpha() and first.islower() and not words.endswith(";"):
+        sentence = sentence[0].upper() + sentence[1:]
+    return f"{words}{stop} {sentence}"
 
 
 def _with_old_values(words: str, changed: Iterable[tuple[str, str]]) -> str:

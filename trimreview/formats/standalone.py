@@ -28,7 +28,7 @@ _NO_SUBJECT = TIME_TERMS | vocabulary(
     + " immediate accumulated"
 )
 _DATE = r"\d{4}-\d\d-\d\d"
-_DATE_OR_NUMBER = re.compile(rf"[(（][^()（）]*{_DATE}[^()（）]*[)）]|{_DATE}[^\s,;:]*|^\W*[\d.]+[.)]\s|\*\*")
+_DATE_OR_NUMBER = re.compile(rf"[(（][^()（）]*{_DATE}[^()（）]*[)）]|\[?{_DATE}[^\s,;:]*|^\W*[\d.]+[.)]\s|\*\*")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z])")
 _BOLD = re.compile(r"\*\*[^*]+\*\*")
 _HEADING = re.compile(r"^#+ +(.*)")
@@ -41,6 +41,7 @@ _NAMES_A_TIME = re.compile(r"(?i)\W*(?:latest|last|previous|earlier|recent|soon|
 _POINTS_BACK = re.compile(
     r"(?i)\W*(?:(?:so|but|and|if|when|until|never|do not|don't) )?"
     r"(?:(?:\w+ ){0,2}?(?:it|they|them|these|those|its|their)|this|that|both|the same|otherwise|instead|then)\b"
+    r"|\W*(?:but|however|so|yet)\b"
 )
 
 
