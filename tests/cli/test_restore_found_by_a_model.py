@@ -85,6 +85,34 @@ def test_a_changed_task_does_not_go_back_under_a_line_that_makes_it_optional(res
     assert written == {"HANDOFF.md": endings[0]}
 
 
+def test_a_ban_that_another_ban_replaced_comes_back(restored):
+    ban = "Do not move the blue dock hoist; the hand winch is its spare."
+    endings = [f"- {ban}\n", "- Do not oil the blue dock hoist; the hand winch is stiff.\n"]
+    written = restored("HANDOFF.md", endings, "Do not move", fate="weakened", quote=ban, kind="lesson")
+    assert written == {"MEMORY.md": f"- {ban}\n"}
+
+
+def test_a_problem_comes_back_with_what_was_to_be_done_about_it(restored):
+    problem, task = "The two gate signs give different opening hours.", "We should reprint one of them."
+    endings = [f"\n{problem} Both are green. {task} The posts are sound.\n", ""]
+    written = restored("HANDOFF.md", endings, "gate signs", fate="lost", quote=problem, kind="obligation")
+    assert written == {"TASKS.md": f"- [ ] {problem} {task}\n"}
+
+
+def test_one_sentence_of_a_long_row(restored):
+    table = "\n| Job | Notes |\n|---|---|\n| Gate | Oiled. |\n"
+    endings = [f"{table}| Stock | {REPORT.format(f'{COUNT} ')} |\n", table]
+    written = restored("HANDOFF.md", endings, "Marta", fate="lost", quote=COUNT, kind="obligation")
+    assert written == {"TASKS.md": f"- [ ] Job: Stock; Notes: {COUNT}\n"}
+
+
+def test_a_sentence_that_was_cut_down_to_a_clause_is_not_doubled(restored):
+    title, rest = "North harbour grain shed roof and floor refit", "brighter lamps and a second exit."
+    endings = [f"- {title}. Needs wider forklift bays, {rest}\n", f"- {title} — wider forklift bays.\n"]
+    written = restored("HANDOFF.md", endings, "North", fate="weakened", quote=rest)
+    assert written == {"HANDOFF.md": endings[0]}
+
+
 def test_one_line_of_a_folded_section(restored):
     written = restored("HANDOFF.md", [TRIAL, ""], "Wet carts", fate="lost", quote="Wet carts slide", kind="lesson")
     assert written == {"MEMORY.md": "- Ramp trial: Wet carts slide backwards on the steel plate.\n"}

@@ -11,6 +11,7 @@ from trimreview.config.model import LIVE_ROLES, Role
 from trimreview.formats.standalone import (
     PASSING_TITLE,
     STOPS,
+    cells,
     introduced_by,
     leans_on_earlier,
     standing_alone,
@@ -67,6 +68,11 @@ def _is_named(finding: Finding) -> bool:
     return bool(finding.opinion and finding.opinion.is_loss and finding.opinion.lost)
 
 
+def holds_what_was_named(finding: Finding, words: str) -> bool:
+    """A mend takes a like sentence for a rewording, where the model saw another rule."""
+    return not _is_named(finding) or terms(" ".join(finding.assessment.vanished)) <= terms(words)
+
+
 def to_mend_with(finding: Finding, survivor: str, reader: Reader) -> Item:
     """The sentences that a model has named, each in its place among today's. The rest may have changed rightly."""
     item = finding.item
@@ -74,10 +80,11 @@ def to_mend_with(finding: Finding, survivor: str, reader: Reader) -> Item:
     went = _holding(finding.assessment.vanished, olds)
     if not (_is_named(finding) and 0 < len(went) < len(olds) and item.shape in (Shape.BULLET, Shape.PARAGRAPH)):
         return item
-    kept = {}
+    kept, coming_back = {}, terms(" ".join(olds[at] for at in went))
     for new in reader.read(survivor).sentences:
         if old := process.extractOne(new.text, olds, scorer=fuzz.ratio, score_cutoff=_SAME_SENTENCE):
-            kept[old[2]] = new.text
+            gained = new.terms - terms(old[0])
+            kept[old[2]] = old[0] if len(gained) > 1 and gained <= coming_back else new.text  # or those stand twice
     if (first := min(went)) and olds[first - 1].endswith((";", "；")):  # or it would begin in mid-sentence
         kept.setdefault(first - 1, olds[first - 1])
     kept |= {at: olds[at] for at in went}
@@ -116,11 +123,13 @@ def _of_section(finding: Finding, parts: Sequence[Item], source: Document, reade
 def _of_one(finding: Finding, item: Item, source: Document, reader: Reader) -> LostWords | None:
     """None if all of it is needed."""
     verdict, sentences = finding.assessment, reader.read(item.body).sentences
-    if item.shape is Shape.ROW or len(sentences) < 2:
+    if item.shape is Shape.ROW:
+        return _of_row(finding, item, source, reader)
+    if len(sentences) < 2:
         return None
     went = _holding(verdict.vanished, [sentence.text for sentence in sentences])
     if _is_exact(finding) and went:
-        chosen = _with_context(went, sentences)
+        chosen = _with_context(went | _what_to_do(went, sentences, verdict.kind), sentences)
     elif len(item.body) > _LONG and went:
         matter = {at for at, sentence in enumerate(sentences) if kind_of(sentence, Setting()) is not Kind.STATE}
         chosen = _with_context(went | matter, sentences)
@@ -138,6 +147,26 @@ def _of_one(finding: Finding, item: Item, source: Document, reader: Reader) -> L
     if 0 not in chosen and (title := _TITLE.match(item.body)):
         texts.insert(0, title[0].replace("**", "").rstrip(".:：") + ":")
     return LostWords(standing_alone(item, source, reader, texts), is_partial=True)
+
+
+def _of_row(finding: Finding, row: Item, source: Document, reader: Reader) -> LostWords | None:
+    """Its short cells say what it is. Of a long one, only the sentences that went."""
+
+    def lost_from(cell: str) -> str:
+        sentences = [sentence.text for sentence in reader.read(cell).sentences]
+        went = _holding(finding.assessment.vanished, sentences) if len(cell) > _WORDY else ()
+        return " ".join(sentences[at] for at in sorted(went)) or cell
+
+    own = cells(row.body)
+    if not _is_named(finding) or (lost := list(map(lost_from, own))) == own:
+        return None
+    return LostWords(standing_alone(row._replace(body=" | ".join(lost)), source, reader), is_partial=True)
+
+
+def _what_to_do(went: Collection[int], sentences: Sequence[Sentence], kind: Kind) -> set[int]:
+    """If a task's words only state its problem, the next sentence that asks for something."""
+    asking = [at for at, sentence in enumerate(sentences) if sentence.cues & Cue.OWED and at >= min(went)]
+    return set(asking[:1]) if kind is Kind.OBLIGATION else set()
 
 
 def _holding(quotes: Sequence[str], texts: Sequence[str]) -> set[int]:

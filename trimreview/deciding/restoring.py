@@ -14,7 +14,7 @@ from trimreview.config.model import Role
 from trimreview.deciding.checking import task_to_check
 from trimreview.deciding.checks import require_held, require_sound
 from trimreview.deciding.commands import Choice
-from trimreview.deciding.lost_words import LostWords, lost_words, to_mend_with
+from trimreview.deciding.lost_words import LostWords, holds_what_was_named, lost_words, to_mend_with
 from trimreview.deciding.old_place import is_still_its_place, own_heading_for_rules
 from trimreview.deciding.restoration import DocumentChange, Restoration
 from trimreview.deciding.sorting import destinations, home_role, is_a_caveat, keeps
@@ -283,6 +283,8 @@ class _Planner:
         plan = self._checked(path, f"{_MENDS[survivor.change]} in {path}", change, self.text or self.item.body)
         if not (mended := plan.after.missing_from(plan.before)):
             raise Refused(f"{path} already has it.")
+        if not (survivor.change or self.text or holds_what_was_named(self.finding, mended[0].body)):
+            raise Refused("A mend would leave out words that went.")
         return replace(plan, words=mended[0].body)
 
     def _whole(self) -> Restoration:
