@@ -106,8 +106,10 @@ def list_places() -> None:
 @click.pass_obj
 def inbox(invocation: Invocation, fetch: bool, form: str | None) -> int:
     """Review every listed place, and its branches."""
+    from trimreview.heap import share_one_heap
     from trimreview.inbox.places import listed_places
 
+    share_one_heap()
     if not form and has_terminal():
         return open_app(invocation, listed_places(), fetching=fetch)
     with errors_as_json(form, "places"):

@@ -104,6 +104,9 @@ def root(context: click.Context, /, **options: Any) -> int:
             places = listed_places()
         except NoPlaces as empty:
             raise TrimreviewError(f"{error} {empty}") from error
+    from trimreview.heap import share_one_heap
+
+    share_one_heap()
     return open_app(invocation, places)
 
 

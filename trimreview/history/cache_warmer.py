@@ -20,7 +20,7 @@ from trimreview.git.repo import Repo
 from trimreview.history.documents import Documents
 from trimreview.history.verdict_store import VerdictStore
 
-_SAMPLE = 20  # trims that the cache did not have
+_SAMPLE = 10  # trims that the cache did not have
 _WORTH_IT = 150  # trims still to judge, going by that sample
 
 

@@ -18,7 +18,7 @@ from trimreview.history.recoveries import LaterWriting
 from trimreview.history.related_work import RelatedWork
 from trimreview.history.trims import deleted_items, may_have_trims, trims_of
 from trimreview.history.written import added_entries
-from trimreview.judging.cues import reader_for
+from trimreview.judging.cues import Reader, reader_for
 from trimreview.judging.entry import Entry
 from trimreview.judging.verdict import Verdict
 from trimreview.judging.words import terms
@@ -61,14 +61,13 @@ class VerdictStore:
     def rest(self, history: History) -> None:
         """Keep the verdicts, and free all that it took to reach them."""
         self.cache.close()
-        if self.contexts.index.size:  # all places share these, so a mere look at one leaves them alone
-            forget_parsed_text()
-            terms.cache_clear()
-            self._reader.read.cache_clear()
+        has_judged = self.contexts.index.size > 0
         self.documents.forget()
         self.contexts.forget()
         self._work.forget()
         self._later = LaterWriting(self.written, history, self._reader)
+        if has_judged:
+            _free_what_places_share(self._reader)
 
     def trims(self, history: History, commit: str) -> list[Trim]:
         if not may_have_trims(self.documents, history, commit):  # quicker than asking the cache
@@ -142,6 +141,16 @@ class VerdictStore:
             if not self.documents.problems:  # the next run has to meet, and report, the same problem
                 self.cache.put(key, value)
         return value
+
+
+def _free_what_places_share(reader: Reader) -> None:
+    from trimreview.heap import give_back_free_memory
+    from trimreview.judging.elsewhere import indexed
+
+    forget_parsed_text()
+    for remembered in (terms, reader.read, reader.sentence, indexed):
+        remembered.cache_clear()
+    give_back_free_memory()
 
 
 def _name(trim: Trim) -> str:

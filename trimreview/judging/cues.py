@@ -96,7 +96,7 @@ class Reader:
     def __init__(self, extra: Mapping[str, Iterable[str]]) -> None:
         self._extra = extra
         self.read = lru_cache(maxsize=20_000)(self._read)
-        self.sentence = lru_cache(maxsize=2_000)(self._sentence)  # an item's versions share most of theirs
+        self.sentence = lru_cache(maxsize=20_000)(self._sentence)  # an item's versions share most of theirs
         self.heading = lru_cache(maxsize=5_000)(self._heading)
 
     @cached_property

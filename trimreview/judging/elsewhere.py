@@ -29,7 +29,7 @@ class Trail(NamedTuple):
 
 
 @lru_cache(maxsize=64)
-def _indexed(document: Document) -> Index:
+def indexed(document: Document) -> Index:
     index = Index()
     index.put(document, None)
     return index
@@ -37,7 +37,7 @@ def _indexed(document: Document) -> Index:
 
 def find_copy(match: Match, wanted: Terms, documents: Iterable[Document]) -> tuple[Evidence, ...]:
     for document in documents if wanted else ():
-        index = _indexed(document)
+        index = indexed(document)
         for entry in match.ranked(index.candidates(wanted, 6), wanted)[:1]:
             if match.share(entry.around, wanted) >= _HOLDS:
                 return (index.evidence(entry),)
