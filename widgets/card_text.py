@@ -6,6 +6,7 @@ from trimreview.judging.verdict import Change, Kind
 from trimreview.model.card import Card
 from trimreview.model.finding import Alarm, Finding
 from trimreview.model.notes import note_on
+from trimreview.record.items import Shape
 from trimreview.record.restored import is_ours, without_mark
 from trimreview.tui.keys import shown
 from trimreview.tui.previewer import Preview
@@ -77,6 +78,8 @@ def restore_fields(card: Card, preview: Preview | None) -> list[Field]:
     if not (plan := preview.plan):
         return [Field.of(label, (preview.refusal, "$warning"))] if preview.refusal else []
     written = [item for item in plan.after.missing_from(plan.before) if not is_ours(item.body)]
+    if written[1:] and written[0].shape is Shape.HEADING and card.flag.item.headings[-1:] == (written[0].body,):
+        del written[0]  # its old heading comes back too, and is named as its place
     heading = written[0].headings[-1] if written and written[0].headings[1:] else ""
     under = f", under “{first_words(heading, 5)}”" if heading and heading not in plan.action else ""
     asks = f" ({plan.cost}), so it asks first" if plan.broken_cap else ", but asks first" if plan.question else ""
