@@ -20,6 +20,7 @@ FOLDER = Path(__file__).parent
 async def shoot(screen: AppDriver, name: str) -> None:
     await screen.until(lambda: screen.app.review.preview or not screen.state.finding)
     picture = screen.app.export_screenshot(title="trimreview", simplify=True)
+    picture = picture.replace("<svg ", '<svg xml:space="preserve" ', 1)  # some viewers drop leading spaces
     without_web_fonts = re.sub(r"\s*@font-face \{.*?\}", "", picture, flags=re.DOTALL)
     fonts = "Fira Code, Menlo, Consolas, DejaVu Sans Mono, monospace"
     (FOLDER / f"{name}.svg").write_text(without_web_fonts.replace("Fira Code, monospace", fonts), encoding="utf-8")
