@@ -16,12 +16,12 @@ from trimreview.model.progress import Progress
 from trimreview.model.report import Report, Reviewed
 from trimreview.model.trim import Trim
 from trimreview.review import scope as ranges
-from trimreview.review.cleared import ClearedAtSignOff
 from trimreview.review.health import file_problems, range_problems, record_warnings
 from trimreview.review.raised import RaisedFlags, name_of
 from trimreview.review.scope import Range, Scope
 from trimreview.review.second_look import SecondLook
 from trimreview.status.resolve import resolve
+from trimreview.today.cleared import ClearedAtSignOff
 from trimreview.today.holdings import Holdings
 from trimreview.today.today import Today
 from trimreview.wording import local_time
@@ -110,9 +110,9 @@ class Scanner:
         def opinion_on(finding: Finding) -> Opinion | None:
             if opinions and (opinion := opinions.on(finding)):
                 return opinion
-            return (
-                cleared.on(finding) if cleared and finding.verdict.flagged and name_of(finding) not in raised else None
-            )
+            if cleared and finding.verdict.flagged and name_of(finding) not in raised:
+                return cleared.on(finding)
+            return None
 
         return opinion_on
 
