@@ -2,7 +2,7 @@
 
 from textual.content import Content, Span
 
-from trimreview.judging.verdict import Change, Kind
+from trimreview.judging.verdict import Change
 from trimreview.model.card import Card
 from trimreview.model.finding import Alarm, Finding
 from trimreview.model.notes import note_on
@@ -18,7 +18,6 @@ from trimreview.widgets.field_list import Field
 from trimreview.widgets.trim_list import when
 from trimreview.wording import count, local_time, one_line, visible
 
-_NOUNS = {Kind.OBLIGATION: "a task", Kind.LESSON: "a rule or lesson", Kind.GOAL: "a goal", Kind.STATE: "a note"}
 _CHANGES = {
     Change.LOST: "is gone",
     Change.WEAKENED: "lost some words",
@@ -33,10 +32,9 @@ _GAP = Field.of("")
 
 def title(card: Card) -> Content:
     flag = card.flag
-    noun = "a promise" if flag.facts.is_promise and card.kind is Kind.OBLIGATION else _NOUNS[card.kind]
     style = styles.BAD if card.change is Change.LOST else styles.DOUBTFUL
     settled = "" if flag.is_open else f" · {flag.status if flag.answer else 'cleared'}"
-    return styles.line((f"{noun} {_CHANGES[card.change]}", style), (settled, styles.GOOD))
+    return styles.line((f"{card.noun} {_CHANGES[card.change]}", style), (settled, styles.GOOD))
 
 
 def story_fields(card: Card, preview: Preview | None, *, is_roomy: bool) -> list[Field]:

@@ -10,7 +10,7 @@ from trimreview.record.secrets import mask_secrets
 from trimreview.wording import count
 
 _MOST_WORDS = 150  # of a whole item, where nothing tells which of its words went
-_NOUNS = {Kind.OBLIGATION: "A task", Kind.LESSON: "A rule or lesson", Kind.GOAL: "A goal", Kind.STATE: "A note"}
+_NOUNS = {Kind.OBLIGATION: "a task", Kind.LESSON: "a rule or lesson", Kind.GOAL: "a goal", Kind.STATE: "a note"}
 _VERBS = {
     Change.LOST: "went from",
     Change.WEAKENED: "lost some of its words in",
@@ -49,6 +49,10 @@ class Card(NamedTuple):
         return " ".join(mask_secrets(item.text if item.shape is Shape.HEADING else item.body).split()[:_MOST_WORDS])
 
     @property
+    def noun(self) -> str:
+        return "a promise" if self.flag.facts.is_promise and self.kind is Kind.OBLIGATION else _NOUNS[self.kind]
+
+    @property
     def what(self) -> str:
         """One sentence that stands alone."""
         flag = self.flag
@@ -56,9 +60,8 @@ class Card(NamedTuple):
             return flag.opinion.why
         if flag.parts:
             return f"{flag.verdict.went_with}, with {count(len(flag.parts) + 1, 'item')} that no live file has."
-        noun = "A promise" if flag.facts.is_promise and self.kind is Kind.OBLIGATION else _NOUNS[self.kind]
         ending = ", and no live file has it" if self.change is Change.LOST else ""
-        return f"{noun} {_VERBS[self.change]} {flag.trim.path}{ending}."
+        return f"{self.noun.capitalize()} {_VERBS[self.change]} {flag.trim.path}{ending}."
 
 
 @dataclass(frozen=True)
