@@ -19,6 +19,10 @@ _T = TypeVar("_T")
 _SECONDS_TO_SEE = 0.1
 
 
+def following(options: Sequence[_T], current: _T) -> _T:
+    return options[(options.index(current) + 1) % len(options)] if current in options else options[0]
+
+
 class Dialog(ModalScreen[_T | None]):
     """A titled box, which Escape closes with no answer."""
 

@@ -10,8 +10,8 @@ from textual.widgets import Static
 
 from trimreview.asking.check import Check, Score
 from trimreview.errors import TrimreviewError
-from trimreview.screens.dialogs import Dialog
-from trimreview.screens.first_run_parts import FileRoles, Homes, files_in_brief, following, homes_in_brief
+from trimreview.screens.dialogs import Dialog, following
+from trimreview.screens.first_run_parts import FileRoles, Homes, files_in_brief, homes_in_brief
 from trimreview.tui.first_run import NO_TOOL, Questions, tools_on_path
 from trimreview.tui.proposal import Proposal
 from trimreview.tui.workers import Workers

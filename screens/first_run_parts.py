@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import TypeVar
 
 from textual import events
 from textual.app import ComposeResult
@@ -10,20 +9,15 @@ from textual.content import Content
 from textual.widgets import OptionList, Static
 
 from trimreview.config.model import INSTRUCTION_FILES, Role
-from trimreview.screens.dialogs import Dialog
+from trimreview.screens.dialogs import Dialog, following
 from trimreview.session.first_run import Home, PlaceSetup
 from trimreview.widgets import styles
 from trimreview.wording import count
 
-_T = TypeVar("_T")
 Setups = Mapping[str, PlaceSetup]  # by the place's name
 _ROLES = (Role.HANDOFF, Role.TASKS, Role.MEMORY, Role.ARCHIVE, Role.SUMMARIES)
 _RESTORED = {Role.MEMORY: "rules", Role.TASKS: "tasks"}
 _MOST_LINES = 5
-
-
-def following(options: Sequence[_T], current: _T) -> _T:
-    return options[(options.index(current) + 1) % len(options)] if current in options else options[0]
 
 
 def files_in_brief(setups: Setups, width: int) -> list[Content]:

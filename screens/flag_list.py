@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import partial
-from typing import TypeVar
 
 from textual import events
 from textual.app import ComposeResult
@@ -12,7 +11,7 @@ from textual.app import ComposeResult
 from trimreview.errors import Refused
 from trimreview.model.finding import Finding, FindingRef
 from trimreview.model.report import by_score
-from trimreview.screens.dialogs import Dialog
+from trimreview.screens.dialogs import Dialog, following
 from trimreview.tui.keys import key, keys_of
 from trimreview.tui.state import ViewState
 from trimreview.tui.typing_guard import TypingGuard
@@ -21,7 +20,6 @@ from trimreview.widgets.field_list import Field, FieldList
 from trimreview.widgets.flag_rows import FlagRows
 from trimreview.wording import count
 
-_T = TypeVar("_T")
 Verbs = Mapping[str, Callable[[tuple[Finding, ...]], object]]  # by the name of their key
 
 
@@ -160,14 +158,16 @@ class FlagList(Dialog[Callable[[], object]]):
         self._marked = set() if self._marked == every else every
 
     def _next_place(self) -> None:
-        self._filter.place = _after(self._filter.place, [None, *dict.fromkeys(flag.trim.place for flag in self._all)])
+        places = [None, *dict.fromkeys(flag.trim.place for flag in self._all)]
+        self._filter.place = following(places, self._filter.place)
 
     def _next_kind(self) -> None:
-        self._filter.kind = _after(self._filter.kind, [None, *sorted({flag.assessment.kind for flag in self._all})])
+        kinds = [None, *sorted({flag.assessment.kind for flag in self._all})]
+        self._filter.kind = following(kinds, self._filter.kind)
 
     def _next_group(self) -> None:
         groups = [group for group in Group if group is Group.OPEN or group.of(self._state)]
-        self._filter.group = _after(self._filter.group, groups)
+        self._filter.group = following(groups, self._filter.group)
 
     def _after_a_pause(self, action: Callable[[], object]) -> None:
         self._typing.require_a_pause()
@@ -180,7 +180,3 @@ class FlagList(Dialog[Callable[[], object]]):
             raise Refused("No flag is left here.")
         self._after_a_pause(partial(verb, flags) if stay else partial(self.answer, partial(verb, flags)))
         self._marked.clear()
-
-
-def _after(value: _T, values: Sequence[_T]) -> _T:
-    return values[(values.index(value) + 1) % len(values) if value in values else 0]
