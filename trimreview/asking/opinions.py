@@ -18,11 +18,11 @@ from trimreview.checkout.checkout import Checkout
 from trimreview.config.ask import Ask
 from trimreview.history.recoveries import is_agents_work
 from trimreview.model.card import Waiting
-from trimreview.model.facts import Bearing, Opinion
+from trimreview.model.facts import Opinion
 from trimreview.model.finding import Alarm, Decided, Finding
 from trimreview.model.progress import Progress
 from trimreview.model.report import OpinionCount, Report, Reviewed
-from trimreview.status.rules import settling
+from trimreview.status.rules import decided_with_its_card
 
 _TRIES = 2  # for one item, in one run
 
@@ -221,7 +221,7 @@ def _undecided(trims: Sequence[Reviewed]) -> Iterator[Finding]:
 
 def _is_decided(finding: Finding) -> bool:
     """By itself, or with its card."""
-    return isinstance(finding.answer, Decided) or any(each.bearing is Bearing.REPEAT for each in settling(finding))
+    return isinstance(finding.answer, Decided) or bool(decided_with_its_card(finding))
 
 
 def _left_out(reading: Reading) -> Iterator[str]:

@@ -20,7 +20,7 @@ from trimreview.model.report import Reviewed
 from trimreview.model.trim import GoneCommit, Trim
 from trimreview.review.raised_file import FlagName, RaisedFile, Standing, StoredFlag
 from trimreview.review.scope import Scope
-from trimreview.status.rules import settling
+from trimreview.status.rules import decided_with_its_card
 
 _log = logging.getLogger(__name__)
 
@@ -175,8 +175,8 @@ class RaisedFlags:
             case HeldOutside():
                 return waiting
         # The other items of a card reopen with it, if its decision is taken back.
-        with_its_card = (each.decision for each in settling(finding) if each.bearing is Bearing.REPEAT)
-        return next((_decided(waiting, each, self._checkout, self._branch) for each in with_its_card), None)
+        with_its_card = decided_with_its_card(finding)
+        return _decided(waiting, with_its_card, self._checkout, self._branch) if with_its_card else None
 
     def _stored(self, finding: Finding) -> StoredFlag:
         return StoredFlag(

@@ -1,7 +1,7 @@
 """The rules of a status, in order. The first alarm raises a flag, and the first answer settles it."""
 
 from trimreview.judging.verdict import Fate
-from trimreview.model.decision import Action
+from trimreview.model.decision import Action, Decision
 from trimreview.model.facts import Applied, Bearing
 from trimreview.model.finding import Alarm, Answer, Decided, Finding, HeldOutside, Repeat
 
@@ -59,7 +59,7 @@ def recovered(finding: Finding, _: Finding | None) -> Answer | None:
 
 
 def repeated(finding: Finding, first: Finding | None) -> Answer | None:
-    was_decided = any(each.bearing is Bearing.REPEAT for each in settling(finding))
+    was_decided = decided_with_its_card(finding)
     return Repeat(first.trim if first else None) if finding.alarm and (first or was_decided) else None
 
 
@@ -83,6 +83,10 @@ def alarm_for(finding: Finding) -> Alarm | None:
 def answer_for(finding: Finding, first: Finding | None) -> Answer | None:
     """`first` is an earlier flag for the same loss."""
     return next(filter(None, (rule(finding, first) for rule in ANSWERS)), None)
+
+
+def decided_with_its_card(finding: Finding) -> Decision | None:
+    return next((each.decision for each in settling(finding) if each.bearing is Bearing.REPEAT), None)
 
 
 def settling(finding: Finding) -> list[Applied]:
