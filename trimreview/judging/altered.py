@@ -10,7 +10,7 @@ from trimreview.judging.details import Aspect, details, phrases, plain
 from trimreview.judging.entry import Entry
 from trimreview.judging.explain import survives_as
 from trimreview.judging.likeness import is_alike, may_be_alike
-from trimreview.judging.matching import Match, Part
+from trimreview.judging.matching import GONE, Match, Part
 from trimreview.judging.verdict import Change, Kind, Verdict
 from trimreview.judging.words import numbers, term_sequence, tokens
 from trimreview.record.items import Shape, fold, own_ticket
@@ -18,7 +18,6 @@ from trimreview.record.items import Shape, fold, own_ticket
 # The guard stops a rule that was turned round. A new value may well be wanted, so that is left to the review.
 _TURNED_SCORE, VALUE_SCORE = 0.5, 0.3
 _LONGEST = 600  # characters in a sentence
-_GONE = 0.4  # a sentence of which no passage holds this share
 _MOST_SENTENCES = 40
 _SENSE = (Aspect.NEGATION, Aspect.STRENGTH)
 
@@ -63,7 +62,7 @@ def repointed_verdict(match: Match, copies: Sequence[Entry], context: TrimContex
 
 def _also_gone(match: Match, altered: Part) -> list[str]:
     others = (part for part in match.parts if part is not altered and part.kind is not Kind.STATE)
-    return [part.sentence.text for part in others if part.covered < _GONE]
+    return [part.sentence.text for part in others if part.covered < GONE]
 
 
 def _alteration(part: Part, new: Sentence, match: Match, context: TrimContext) -> tuple[str, float] | None:

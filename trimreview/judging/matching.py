@@ -18,6 +18,7 @@ from trimreview.record.items import Item
 
 COPY = 0.8  # a passage that holds this share of a text's weight stands for it
 GIST = 0.6  # and one that holds this share is about the same thing
+GONE = 0.4  # a sentence of which no passage holds this share
 _LIKENESS = 0.3
 _LONG = 1500  # characters: a longer passage holds the words of almost any sentence
 _MOST_SEARCHES = 12

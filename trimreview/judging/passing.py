@@ -1,4 +1,4 @@
-"""An early exit for passing state. It is a third of all items, and searching the record for it decides nothing."""
+"""An early exit for passing state. There is much of it, and searching the record would seldom make it a flag."""
 
 from trimreview.judging.context import TrimContext
 from trimreview.judging.cues import Cue

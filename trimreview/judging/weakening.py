@@ -11,7 +11,7 @@ from trimreview.judging.closure import are_closed
 from trimreview.judging.context import TrimContext
 from trimreview.judging.cues import Cue, Reader, Sentence
 from trimreview.judging.entry import Entry
-from trimreview.judging.matching import COPY, GIST, Match
+from trimreview.judging.matching import COPY, GIST, GONE, Match
 from trimreview.judging.verdict import Kind
 from trimreview.judging.word_changes import reversal
 from trimreview.judging.words import CJK, IS_CJK, Terms, term_sequence, terms, tokens
@@ -47,7 +47,6 @@ _BLANK = re.compile(r"[\s?—–-]*(?:tbd|n/a|none|nobody|unassigned)?\s*", re.I
 _COLUMNS = {"who": Cue.OWNER, "when": Cue.DEADLINE, "by": Cue.DEADLINE}
 _CLAUSE_END = re.compile(r"[,.;:!?](?=[\s*_]|$)|[，。；：、()|]|\s[—–-]\s|—")
 _VALUE = re.compile(r"`([^`]{1,200})`")
-_GONE = 0.4  # a sentence of which no passage holds this share
 _SHORT = 22  # terms: in a longer item, a rewording cannot be told from a cut by rule
 
 
@@ -88,7 +87,7 @@ class Survivor:
         ]
         runs = vanished_runs(match.item.body, entry.around.union(*split_off, *moved), entry.item.body)
         # A long passage may have all of a sentence's words, scattered.
-        gone = [part.sentence.text for part in match.parts if part.covered < _GONE and len(match.parts) > 1]
+        gone = [part.sentence.text for part in match.parts if part.covered < GONE and len(match.parts) > 1]
         starts = ((text, match.item.body.find(text)) for text in gone)
         return runs or [Run(text, at, at + len(text)) for text, at in starts]
 
