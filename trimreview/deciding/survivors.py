@@ -53,14 +53,14 @@ def survivor_of(checkout: Checkout, finding: Finding, source: Document, home: st
     if item.ticked is False and version.ticked:
         return Survivor(path, version, Change.TICKED)
     is_elsewhere = path != home or version.headings[-1:] != item.headings[-1:]
-    went = to_mend_with(finding, version.body, checkout.reader)
-    if is_elsewhere and not is_changed and _only_mentions(version, went, checkout.reader, is_at_home=path == home):
+    if is_elsewhere and not is_changed and _only_mentions(version, finding, checkout.reader, is_at_home=path == home):
         return None
     return Survivor(path, version, verdict.change if is_changed else None)
 
 
-def _only_mentions(other: Item, item: Item, reader: Reader, *, is_at_home: bool) -> bool:
+def _only_mentions(other: Item, finding: Finding, reader: Reader, *, is_at_home: bool) -> bool:
     """It is part of one day's report, where the item would not last, or a mend would just join the two whole."""
+    item = to_mend_with(finding, other.body, reader)
     was_passing, is_passing = (PASSING_TITLE.search(" ".join(each.headings[1:])) for each in (item, other))
     if is_passing and not (was_passing and is_at_home):
         return True
